@@ -1,0 +1,1 @@
+"""Reading a question, and serving answers over HTTP."""

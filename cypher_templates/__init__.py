@@ -1,0 +1,1 @@
+"""Pure functions from a query to its Cypher, parameters and Chinese sentence."""

@@ -1,0 +1,1 @@
+"""The ontology, vocabularies, normal forms, and when two spellings are one name."""

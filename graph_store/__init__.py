@@ -1,0 +1,1 @@
+"""What a build publishes: the graph, embedded or in Neo4j, and its name table."""

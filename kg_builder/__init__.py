@@ -1,0 +1,1 @@
+"""From an archive's files to facts, and from facts to a published graph."""

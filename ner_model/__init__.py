@@ -1,0 +1,1 @@
+"""The BERT-BiLSTM-CRF tagger: inference, and under `training` its text, training and export."""
