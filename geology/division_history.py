@@ -79,7 +79,21 @@ class History:
                 (stable if listing.last_year >= _FIRST_STABLE_YEAR else early)[listing.code].add(successor.key)
         former = {code: smallest_container(self._divisions, keys) for code, keys in (early | stable).items()}
         current = {division.code: key for key, division in self._divisions.items()}
-        return {code: key for code, key in former.items() if key} | current
+        # 659000 and 650101 head the counties under a province and the districts of a city.
+        headings = {
+            division.code[:4] + ("00" if self._divisions[division.parent].level == PROVINCE else "01"): division.parent
+            for division in self._divisions.values()
+            if division.level == COUNTY and division.parent
+        }
+        return headings | {code: key for code, key in former.items() if key} | current
+
+    def former_parents(self) -> dict[str, set[str]]:
+        """By key, the names of the provinces and prefectures that a division once lay in."""
+        parents: dict[str, set[str]] = defaultdict(set)
+        for listing in self._former:
+            if successor := self._successor(listing):
+                parents[successor.key].update(filter(None, [listing.province, listing.prefecture]))
+        return dict(parents)
 
     def _successor(self, listing: Listing) -> Successor | None:
         if (listing.province, listing.name) in self._stated:
@@ -95,11 +109,11 @@ class History:
     def _county_successor(self, listing: Listing) -> Successor | None:
         namesakes = self._namesakes(listing.province, listing.name)
         if _is_district(listing):
-            # District names repeat from city to city, so a namesake counts only in the same one.
+            # District names repeat from city to city, so a namesake elsewhere proves nothing either way.
             city = self._same_prefecture(listing.province, listing.prefecture) or listing.province
-            namesakes = [division for division in namesakes if division.parent == city]
-            if not namesakes:
+            if not namesakes or (listing.name == "郊区" and namesakes[0].parent != city):
                 return None if city in _SPLIT_OFF else Successor(city, wider=True)
+            namesakes = [division for division in namesakes if division.parent == city]
         counties = [division for division in namesakes if division.level == COUNTY]
         if len(counties) == 1:
             return Successor(counties[0].key)

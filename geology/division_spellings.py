@@ -9,8 +9,8 @@ from geology.divisions import COUNTY, PREFECTURE, PROVINCE, Division, split_name
 
 Index = dict[str, tuple[str, ...]]
 
-# Official names that are everyday words too. They mean a division only after their city.
-COMMON_NOUNS = frozenset(["矿区", "郊区", "城区", "东区", "西区"])
+# Official names that are also everyday words, or parts of them. They mean a division only after their city.
+COMMON_NOUNS = frozenset("矿区 郊区 城区 东区 西区 工农区 西林区 南山矿区".split())
 
 _BANNER = re.compile(r"(.).+?([左右前中后])(?:翼([前中后]))?旗")
 
@@ -43,12 +43,17 @@ def collect_spellings(divisions: Mapping[str, Division], history: History) -> Sp
     for noun in COMMON_NOUNS & full.keys():
         full.update({f"{divisions[key].parent}{noun}": (key,) for key in full.pop(noun)})
 
+    for key, division in divisions.items():
+        if division.name.startswith("市") and division.parent:
+            # 乐山市市中区 is written with one 市.
+            full[division.parent + division.name[1:]] = (key,)
+
     short, every_short = _by_precedence([*_stems(current), *bare], _stems(renamed))
     for stem, keys in short.items():
         if len(keys) > 1:
             short[stem] = _likeliest([divisions[key] for key in keys])
 
-    wider = [(name, successor.key) for name, successor in successors if successor.wider]
+    wider = [(name, successor.key) for name, successor in successors if successor.wider and name not in divisions]
     widened = frozenset(name for name, key in [*wider, *_variants(wider)] if key in full.get(name, ()))
     return Spellings(
         full, short, every_full | {name: full[name] for name in full.keys() - every_full.keys()}, every_short, widened

@@ -11,6 +11,13 @@ from geology.divisions import package_folder, split_name
 
 # These tell real neighbours apart (阿拉善左旗, 阿拉善右旗), so one for another is no slip.
 _DIRECTIONS = frozenset("东南西北左右前中后")
+_PLACE_READINGS = {
+    entry[0]: entry[1:]
+    for entry in (
+        "尉yù 什shí 莎shā 伽jiā 勒lè 塞sài 噶gá 藏zàng 都dū 长cháng 重chóng 朝cháo 厦xià 蚌bèng 番pān 六lù 蔚yù "
+        "单shàn 峙shì 铅yán 浚xùn 泌bì 犍qián 筠jūn 牟mù 宕tàn 柞zhà 涡guō 堡bǔ 曲qǔ 乐yuè 兴xīng 和hé 觉jué"
+    ).split()
+}
 _TONE_MARKS = dict.fromkeys([0x300, 0x301, 0x304, 0x30C])
 # Sounds that dialects and transliterations confuse: zh and z, -ng and -n, xun and sun.
 _BLURRED = re.compile(r"(?<=^[zcs])h|(?<=n)g$")
@@ -23,13 +30,18 @@ class TypoFinder:
         self._full = _index(full)
         self._short = _index(short)
 
+    def homophones(self, written: str, *, placed: bool) -> list[str]:
+        """Full spellings that sound like `written`. `placed`: the province is known, so less is asked."""
+        return [each for each in self._alike(written, len(written)) if _is_homophone(written, each, placed=placed)]
+
     def full_matches(self, written: str, *, placed: bool) -> list[str]:
-        """Homophones or, failing that, one-character slips. `placed`: the province is known, so less is asked."""
-        same_length = [each for each in _sharing(self._full, written, len(written)) if each[-1] == written[-1]]
-        if homophones := [each for each in same_length if _is_homophone(written, each)]:
-            return homophones
-        longer = [each for each in _sharing(self._full, written, len(written) + 1) if each[-1] == written[-1]]
-        return [each for each in same_length + longer if _is_slip(written, each, shortest_stem=3 if placed else 4)]
+        """Homophones or, failing that, full spellings with one character wrong or missing."""
+        return self.homophones(written, placed=placed) or [
+            each
+            for length in (len(written), len(written) + 1)
+            for each in self._alike(written, length)
+            if _is_slip(written, each, shortest_stem=3 if placed else 4)
+        ]
 
     def short_matches(self, written: str) -> list[str]:
         """Bare names with one homophone; in a name of two characters even its tone must agree."""
@@ -39,6 +51,9 @@ class TypoFinder:
             for each in _sharing(self._short, written, len(written))
             if len(wrong := _differences(written, each)) == 1 and alike(*wrong[0])
         ]
+
+    def _alike(self, written: str, length: int) -> list[str]:
+        return [each for each in _sharing(self._full, written, length) if each[-1] == written[-1]]
 
 
 def _index(spellings: Iterable[str]) -> dict[tuple[str, int], list[str]]:
@@ -58,14 +73,16 @@ def _differences(written: str, spelling: str) -> list[tuple[str, str]]:
     return [(typed, meant) for typed, meant in zip(written, spelling, strict=True) if typed != meant]
 
 
-def _is_homophone(written: str, spelling: str) -> bool:
+def _is_homophone(written: str, spelling: str, *, placed: bool) -> bool:
     stem, rank = split_name(spelling)
     wrong = _differences(written, spelling)
     if not rank or len(wrong) > max(len(stem) // 2, 1):
         return False
     if len(stem) > 2 and len(wrong) == 1:
         return _same_sound(*wrong[0]) or _blurred(wrong[0][0]) == _blurred(wrong[0][1])
-    return all(_same_sound(*pair) for pair in wrong)
+    # Among all of China's two-character names, some county sounds like almost anything if tones are ignored.
+    alike = _same_sound if placed or len(stem) > 2 else _same_tone
+    return all(alike(*pair) for pair in wrong)
 
 
 def _is_slip(written: str, spelling: str, *, shortest_stem: int) -> bool:
@@ -88,8 +105,9 @@ def _pinyin() -> dict[str, str]:
 
 
 def _readings(character: str) -> list[str]:
-    """With tones, the commonest first. What has no reading sounds only like itself."""
-    return _pinyin().get(str(ord(character)), character).split(",")
+    """The commonest reading, then any that place names use. What has no reading sounds only like itself."""
+    usual = _pinyin().get(str(ord(character)), character).partition(",")[0]
+    return [usual, _PLACE_READINGS[character]] if character in _PLACE_READINGS else [usual]
 
 
 def _sounds(character: str) -> list[str]:
@@ -97,13 +115,12 @@ def _sounds(character: str) -> list[str]:
 
 
 def _same_tone(typed: str, meant: str) -> bool:
-    return _readings(typed)[0] == _readings(meant)[0]
+    return not set(_readings(typed)).isdisjoint(_readings(meant))
 
 
 def _same_sound(typed: str, meant: str) -> bool:
-    # Place names use second readings (尉犁, 喀什), but hardly ever rarer ones.
-    return _sounds(typed)[0] in _sounds(meant)[:2] or _sounds(meant)[0] in _sounds(typed)[:2]
+    return not set(_sounds(typed)).isdisjoint(_sounds(meant))
 
 
 def _blurred(character: str) -> str:
-    return _BLURRED.sub("", _sounds(character)[0]).replace("xu", "su")
+    return _BLURRED.sub("", _sounds(character)[-1]).replace("xu", "su")

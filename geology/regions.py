@@ -28,7 +28,7 @@ _LONGEST_NAME = 18
 _RANK_WORDS = "省市州洲盟县旗区"
 _AREA_WORD = "境内|全境|辖区内?|范围内?|一带|地区|区域|等地|[境内等]"
 _TRAILING_AREA_WORD = re.compile(rf"(?<=..)(?:{_AREA_WORD})$")
-_FILLER = re.compile(rf"{_AREA_WORD}|市辖区|直辖县?|中华人民共和国|中国|以及|[和与及至的]")
+_FILLER = re.compile(rf"{_AREA_WORD}|市辖区|直辖县?|中华人民共和国|中国|的|(?P<conjunction>以及|[和与及或至])")
 _ITEM = re.compile(r"\d+(?:\.0(?!\d))?|[^\W\d_]+")
 _CODE = re.compile(r"(\d{6})(?:\.0|\d{3}|\d{6})?")
 _LEVEL_OF_RANK = {"省": PROVINCE, "地区": PREFECTURE, "专区": PREFECTURE, "州": PREFECTURE, "盟": PREFECTURE}
@@ -97,16 +97,17 @@ class Gazetteer:
     def parse(self, text: str, near: Collection[str] = ()) -> Reading:
         """`read`, and what it passed over: 新疆乌有县 is 新疆, with 乌有县 unread."""
         keys: list[str] = []
-        unread = []
+        unread: list[str] = []
         for item in _ITEM.findall(text):
-            if code := _CODE.fullmatch(item):
-                key = self._keys_by_code.get(code[1])
-                path, rest = ([key], "") if key else ([], item)
-            else:
-                path, rest = self._read_path(item, keys, near)
-            keys = list(dict.fromkeys(keys + path))
-            if rest:
-                unread.append(rest)
+            if (code := _CODE.fullmatch(item)) and (key := self._keys_by_code.get(code[1])):
+                keys.append(key)
+                continue
+            while item:
+                path, rest = self._read_path(item, keys[-1:], near)
+                keys += path
+                gap = self._gap_before_name(rest, path)
+                unread += [rest[:gap]] if gap else []
+                item = rest[gap:]
         return Reading(self.most_specific(keys), unread)
 
     def _look_up(self, written: str, near: Collection[str]) -> tuple[str, ...]:
@@ -125,6 +126,8 @@ class Gazetteer:
         stem, rank = split_name(written)
         # 白云矿区 is a mine, whatever division shares its name.
         if rank in ("", "矿区", "新区") or stem not in self.short_spellings:
+            return ()
+        if written[len(stem) :] in self._spellings.every_full:  # two names, as in 临夏东乡族自治县
             return ()
         namesakes = self._spellings.every_short[stem]
         if rank in ("市", "县", "旗"):
@@ -163,40 +166,71 @@ class Gazetteer:
 
     def _read_path(self, text: str, before: list[str], near: Collection[str]) -> tuple[list[str], str]:
         """Names from the left for as long as they are known, and the text that is left."""
+        listed: list[str] = []
         path: list[str] = []
         while text:
-            length, keys = self._first_name(text, path, path[-1:] or before[-1:] or near)
+            length, keys = self._first_name(text, path, (before + listed + path)[-1:] or near)
             if len(keys) > 1:
                 keys = self._nearby(keys, near) or keys
             if len(keys) > 1:
-                # What follows may settle it: 朝阳北票市.
+                # What follows may settle it: 通州区 is in 南通 if 南通市 comes next.
                 keys = self._nearby(keys, self._first_name(text[length:], [], ())[1]) or keys
             if len(keys) == 1:
-                path.append(keys[0])
+                # In 昌吉州米泉县 the prefecture is only the county's address of the time.
+                path = [*(key for key in path if not self._has_lost(key, keys[0])), keys[0]]
             elif not keys and (filler := _FILLER.match(text)):
                 length = filler.end()
+                if filler["conjunction"]:
+                    if not self._begins_with_name(text[length:], path):
+                        break
+                    listed, path = list(dict.fromkeys(listed + path)), []
             else:
                 break
             text = text[length:]
-        return path, text
+        return listed + path, text
+
+    def _gap_before_name(self, text: str, path: list[str]) -> int:
+        """How much of `text` precedes a full name that lies in `path`: 北部 in 北部安多县. Otherwise all of it."""
+        for start in range(1, min(len(text), _LONGEST_NAME)):
+            for end in range(start + 3, min(len(text), start + _LONGEST_NAME) + 1):
+                if (keys := self.full_spellings.get(text[start:end])) and self._nearby(keys, path[:1]):
+                    return start
+        return len(text)
+
+    def _has_lost(self, container: str, key: str) -> bool:
+        if container == key or container in self.ancestors(key):
+            return container == key
+        return any(container in self.resolve(name) for name in self._former_parents.get(key, ()))
 
     def _first_name(self, text: str, path: list[str], near: Collection[str]) -> tuple[int, tuple[str, ...]]:
         """The length and meanings of the name that `text` begins with: a known one, or else a mistyped one."""
         starts = [text[:length] for length in range(min(len(text), _LONGEST_NAME), 1, -1)]
         for written in starts:
             keys = self._look_up(written, near)
-            if path and len(path) == 1 and written in self.short_spellings:
-                # 青海海南 is a prefecture, though 海南 alone is a province.
-                inside = self._nearby(self._spellings.every_short[written], path)
-                keys = inside if keys and self.divisions[keys[0]].level == PROVINCE and inside else keys
+            if keys and path:
+                keys = self._on_path(written, keys, path[-1])
             if keys and self._stands_alone(written, keys, text[len(written) :], path):
                 return len(written), keys
         for written in reversed(starts):
             if (written == text or written[-1] in _RANK_WORDS) and self._may_be_mistyped(written, path):
-                keys = self.correct(written, near)
-                if keys and not self.resolve(written):
+                keys = () if self.resolve(written) else self.correct(written, near)
+                if path and self.divisions[path[-1]].level != COUNTY:
+                    keys = self._nearby(keys, path[-1:])
+                if keys:
                     return len(written), keys
         return 0, ()
+
+    def _on_path(self, written: str, keys: tuple[str, ...], above: str) -> tuple[str, ...]:
+        """A meaning inside the division just named beats one elsewhere: 青海海南, and 新疆清河县 for 青河县."""
+        inside = self.within(above) - {above}
+        if self.divisions[keys[0]].level == PROVINCE:
+            rivals = self._spellings.every_short.get(written, ())
+        elif not self._nearby(keys, [lineage(self.divisions, above)[-1]]) and not self._has_lost(above, keys[0]):
+            homophones = self._typos.homophones(written, placed=True)
+            rivals = tuple(key for spelling in homophones for key in self.full_spellings[spelling])
+        else:
+            return keys
+        return tuple(dict.fromkeys(key for key in rivals if key in inside)) or keys
 
     def _may_be_mistyped(self, written: str, path: list[str]) -> bool:
         """A bare word after a county is a village or a site, not a misspelt division."""
@@ -208,12 +242,12 @@ class Gazetteer:
             return True
         provinces = [lineage(self.divisions, key)[-1] for key in path]
         is_province = self.divisions[keys[0]].level == PROVINCE
-        if path and not is_province and not self._nearby(keys, provinces[-1:]):
+        if path and not (is_province or self._nearby(keys, provinces[-1:]) or self._has_lost(path[0], keys[0])):
             return False
         if written in self.full_spellings or written[-1] in _RANK_WORDS or not rest:
             return True
-        if is_province or _FILLER.fullmatch(rest):
-            return not re.match("[路街乡镇村]", rest)
+        if _FILLER.fullmatch(rest) or (is_province and rest[0] not in "路街乡镇村"):
+            return True
         following = rest[filler.end() :] if (filler := _FILLER.match(rest)) else rest
         return any(self._begins_with_name(each, keys) for each in {rest, following})
 
@@ -235,6 +269,10 @@ class Gazetteer:
     @cached_property
     def _keys_by_code(self) -> dict[str, str]:
         return self._history.keys_by_code()
+
+    @cached_property
+    def _former_parents(self) -> dict[str, set[str]]:
+        return self._history.former_parents()
 
     @cached_property
     def _typos(self) -> TypoFinder:
