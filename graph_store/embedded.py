@@ -4,6 +4,7 @@ import csv
 import glob
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,9 @@ _CSV_OPTIONS = """header=false, auto_detect=false, parallel=false, escape='"'"""
 
 class EmbeddedStore:
     name = "embedded"
+
+    def check(self) -> None:
+        """It is always at hand."""
 
     def load(self, view_id: str, folder: Path, contents: Contents) -> None:
         try:
@@ -63,6 +67,7 @@ class EmbeddedGraph:
         self._database = database
 
     def run(self, cypher: str, params: Mapping[str, Any]) -> list[Row]:
+        # A connection keeps every statement that it has prepared, and a new one costs under a millisecond.
         with ladybug.Connection(self._database) as connection:
             connection.set_query_timeout(round(interface.QUERY_SECONDS * 1000))
             try:
@@ -70,9 +75,12 @@ class EmbeddedGraph:
             except RuntimeError as error:
                 if str(error).startswith("Interrupted"):
                     raise QueryTimeoutError from error
+                if str(error).startswith("Buffer manager exception"):
+                    raise UnavailableError("查询所需的内存超过上限，已经中止。请增加条件后再问。") from error
                 raise
             assert isinstance(result, ladybug.QueryResult), "one statement at a time"
-            return [tuple(row) for row in result]
+            # The sum of integers comes as a Decimal.
+            return [tuple(int(value) if isinstance(value, Decimal) else value for value in row) for row in result]
 
     def as_run(self, cypher: str) -> str:
         return cypher

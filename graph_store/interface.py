@@ -1,6 +1,7 @@
 """What the embedded store and Neo4j both provide."""
 
 from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,6 +11,13 @@ from graph_store.contents import Contents
 Row = tuple[Any, ...]
 
 QUERY_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Neo4jAccess:
+    uri: str
+    username: str
+    password: str = field(repr=False)
 
 
 class QueryTimeoutError(UnavailableError):
@@ -33,11 +41,14 @@ class Graph(Protocol):
 class Store(Protocol):
     name: str
 
+    def check(self) -> None:
+        """Raises `UnavailableError` unless the store can be reached."""
+
     def load(self, view_id: str, folder: Path, contents: Contents) -> None:
         """Loads a view beside the live ones, over whatever an earlier attempt left of it."""
 
     def open(self, view_id: str, folder: Path) -> Graph:
-        """Raises `UnavailableError` unless the view is whole."""
+        """Waits for no network. Whether the view is whole is known once its `check` has passed."""
 
     def retire(self, archive: str, keep: Set[str]) -> None:
         """Removes what the archive's other views hold outside their folders."""

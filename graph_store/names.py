@@ -16,6 +16,7 @@ from geology.text import fold
 from graph_store.contents import Contents
 
 _FILE = "names.sqlite"
+_BLOCK_TITLES = 1000
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 
 TABLES = """
@@ -24,6 +25,7 @@ CREATE TABLE spellings(type, spelling, name, PRIMARY KEY(type, spelling)) WITHOU
 CREATE TABLE relations(key);
 CREATE TABLE numbers(unpadded, holding, PRIMARY KEY(unpadded, holding)) WITHOUT ROWID;
 CREATE TABLE titles(title, holding, PRIMARY KEY(title, holding)) WITHOUT ROWID;
+CREATE TABLE title_blocks(lines);
 """
 
 
@@ -83,7 +85,10 @@ class Names:
         return [(start, end, self._holdings_titled(folded_text[start:end])) for start, end in sorted(kept)]
 
     def titles_containing(self, word: str) -> bool:
-        return bool(self._select("SELECT 1 FROM titles WHERE instr(title, ?) LIMIT 1", fold(word)))
+        # A scan, since a trigram index is slow to build and cannot find words of two characters.
+        wanted = fold(word).encode()
+        with self._lock:
+            return any(wanted in lines for (lines,) in self._connection.execute("SELECT lines FROM title_blocks"))
 
     def close(self) -> None:
         with self._lock:
@@ -104,7 +109,7 @@ class Names:
     def _holdings_titled(self, title: str) -> list[str]:
         return [name for (name,) in self._select("SELECT holding FROM titles WHERE title = ?", title)]
 
-    def _select(self, sql: str, *values: str | bytes) -> list[Any]:
+    def _select(self, sql: str, *values: str) -> list[Any]:
         with self._lock:
             return self._connection.execute(sql, values).fetchall()
 
@@ -117,6 +122,10 @@ def write_names(folder: Path, contents: Contents) -> None:
         "relations": sorted({(relation,) for (relation, _), edges in contents.edges.items() if edges}),
         "numbers": sorted((_unpadded(holding.name), holding.name) for holding in contents.holdings),
         "titles": sorted((holding.folded_title, holding.name) for holding in contents.holdings),
+        "title_blocks": [
+            (b"\n".join(holding.folded_title.encode() for holding in contents.holdings[start : start + _BLOCK_TITLES]),)
+            for start in range(0, len(contents.holdings), _BLOCK_TITLES)
+        ],
     }
     with closing(sqlite3.connect(folder / _FILE)) as connection, connection:
         connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + TABLES)

@@ -30,6 +30,7 @@ def publish(data: Path, public: Contents, staff: Contents, neo4j: Neo4jAccess | 
         views_folder(data).mkdir(mode=0o700, exist_ok=True)
         archive = archive_id(data)
         with closing(open_store(neo4j)) as store:
+            store.check()
             try:
                 public_id = _stage(store, data, archive, public)
                 staff_id = public_id if staff == public else _stage(store, data, archive, staff)
@@ -80,7 +81,8 @@ def _stage(store: Store, data: Path, archive: str, contents: Contents) -> str:
 
 def _is_whole(store: Store, data: Path, view_id: str) -> bool:
     try:
-        View(store, data, view_id).close()
+        with closing(View(store, data, view_id)) as view:
+            view.check()
     except UnavailableError:
         return False
     return True

@@ -1,19 +1,17 @@
 """Choosing a store. Each store's library is imported only when that store is used."""
 
 from contextlib import closing
-from dataclasses import dataclass, field
 
-from graph_store.interface import Store
+from graph_store.interface import Neo4jAccess, Store
 
-
-@dataclass(frozen=True)
-class Neo4jAccess:
-    uri: str
-    username: str
-    password: str = field(repr=False)
+__all__ = ["Neo4jAccess", "check_connection", "open_store"]
 
 
 def open_store(neo4j: Neo4jAccess | None) -> Store:
+    if neo4j:
+        from graph_store.neo4j_store import Neo4jStore
+
+        return Neo4jStore(neo4j)
     from graph_store.embedded import EmbeddedStore
 
     return EmbeddedStore()
@@ -21,5 +19,5 @@ def open_store(neo4j: Neo4jAccess | None) -> Store:
 
 def check_connection(access: Neo4jAccess) -> None:
     """Raises a `DiwenError` that names the cause unless Neo4j answers with these settings."""
-    with closing(open_store(access)):
-        pass
+    with closing(open_store(access)) as store:
+        store.check()

@@ -27,7 +27,8 @@ class View:
 
     def run(self, cypher: str, params: Mapping[str, Any]) -> list[Row]:
         """Takes the ontology's plain labels. Every pattern needs one: on Neo4j, labels keep it inside the view."""
-        return self._graph.run(cypher, params)
+        listed = {name: list(value) if isinstance(value, tuple) else value for name, value in params.items()}
+        return self._graph.run(cypher, listed)
 
     def as_run(self, cypher: str) -> str:
         """The text that `run` sends to the store."""
