@@ -1,7 +1,9 @@
 """One build: catalogues into the ledger, and the ledger into the public and staff views."""
 
+import gc
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from geology.errors import InputError
@@ -23,6 +25,19 @@ from kg_builder.views import derive_view
 _RECORDS_PER_REPORT = 1000
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A build makes millions of tuples and no cycles; searching them for cycles only slows it down."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def build(
     paths: Iterable[Path],
     data: Path,
