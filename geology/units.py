@@ -122,7 +122,7 @@ def _fuller_units(units: Collection[Unit]) -> dict[Unit, list[Unit]]:
 def _implies(short: Unit, full: Unit) -> bool:
     """一队 is taken for 第一地质大队, not 第一区调大队."""
     return all(
-        brief.kind == whole.kind or whole.kind == PLAIN or whole.form == "分队" or whole.is_serial
+        brief.kind == whole.kind or whole.kind == PLAIN or whole.is_serial
         for brief, whole in zip(reversed(short.parts), reversed(full.parts), strict=False)
     )
 

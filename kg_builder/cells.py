@@ -43,7 +43,7 @@ def read_id(cell: str) -> str:
 
 def read_text(cell: str) -> str:
     """A title or abstract on one line; empty if there is none."""
-    return "" if is_blank(cell) else " ".join(cell.replace("\0", "").split())
+    return "" if is_blank(cell) else " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
 
 
 def read_cell(role: str, cell: str, near: tuple[str, ...] = ()) -> CellReading:
