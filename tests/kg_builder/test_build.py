@@ -28,7 +28,7 @@ class Archive:
             return published.read(staff, lambda view: view.run(cypher, {}))
 
     def names(self, label="Holding", staff=False):
-        return sorted(row["name"] for row in self.rows(f"MATCH (n:{label}) RETURN n.name AS name", staff))
+        return sorted(name for (name,) in self.rows(f"MATCH (n:{label}) RETURN n.name", staff))
 
     def sql(self, statement):
         with closing(sqlite3.connect(self.data / ledger.FILE_NAME)) as connection:
@@ -70,8 +70,8 @@ def test_titles_are_tagged_once_and_forgotten_when_unused(archive):
     archive.build("目录.csv", f"档号,题名 1,{title}", public=True, progress=lambda step, *_: steps.append(step))
     assert "识别题名和提要" not in steps
     assert archive.sql("SELECT count(*) FROM tags") == [(1,)]
-    found = archive.rows("MATCH (:Holding)-[e:行政区]->(r:Region) RETURN r.name AS name, e.source AS source")
-    assert found == [{"name": "富蕴县", "source": "题名[2:5]"}]
+    found = archive.rows("MATCH (:Holding)-[e:行政区]->(r:Region) RETURN r.name, e.source")
+    assert found == [("富蕴县", "题名[2:5]")]
 
 
 def test_a_source_replaces_only_itself_and_keeps_its_own_public(archive):
