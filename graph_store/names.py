@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -47,6 +48,8 @@ class Names:
         try:
             uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            # A connection refers to itself, and would keep a retired file on the disk until a garbage collection.
+            weakref.finalize(self, self._connection.close)
             self.relations: frozenset[str] = frozenset(key for (key,) in self._select("SELECT key FROM relations"))
             """The keys of the relations that have at least one edge."""
         except sqlite3.DatabaseError as error:

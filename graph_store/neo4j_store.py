@@ -7,7 +7,7 @@ from typing import Any
 
 import neo4j
 
-from geology.errors import UnavailableError
+from geology.errors import InputError, UnavailableError
 from geology.ontology import TYPES
 from graph_store import interface
 from graph_store.contents import Contents
@@ -17,6 +17,8 @@ from graph_store.schema import NodeTable, edge_tables, node_tables
 
 _BATCH_ROWS = 10_000
 _DELETED_NODES = 2_000
+# Neo4j indexes keys of up to about 8,100 bytes, and a character takes four at most.
+_LONGEST_NAME = 2_000
 _HOLDING = TYPES["holding"].label
 # One node with this label says that its view is whole: it is written last and deleted first.
 _MARKER = "View"
@@ -41,6 +43,10 @@ class Neo4jStore:
             _remove_views(session, view_id, keep=set())
             tables = [table for table in node_tables(contents) if table.rows]
             for nodes in tables:
+                if len(longest := max((row.name for row in nodes.rows), key=len)) > _LONGEST_NAME:
+                    raise InputError(
+                        f"名称“{longest[:20]}…”超过 {_LONGEST_NAME} 字，Neo4j 无法索引。请在目录里改短它。"
+                    )
                 values = ", ".join(f"{name}: row[{index}]" for index, name in enumerate(nodes.properties))
                 _unwind(session, f"CREATE (:{_qualified(nodes.label, view_id)} {{{values}}})", nodes.rows)
             # Indexing the loaded nodes at once is quicker than keeping indexes up while loading.

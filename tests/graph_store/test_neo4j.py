@@ -90,6 +90,12 @@ def test_an_emptied_neo4j_is_named_and_filled_again(server, build, published):
     assert published.read(False, copper_holdings) == ["1"]
 
 
+def test_a_name_too_long_to_index_is_named(server, build):
+    build(archive("𠮷" * 2000))
+    with pytest.raises(InputError, match="𠮷…”超过 2000 字"):
+        build(archive("𠮷" * 2001))
+
+
 @contextmanager
 def relaying(listener, uri):
     """Carries connections to the real server, and cuts them all on leaving."""
