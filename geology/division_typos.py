@@ -1,26 +1,13 @@
 """Which known spellings a mistyped division name could be. Strict, as a wrong correction is worse than none."""
 
-import json
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 
-from geology.divisions import package_folder, split_name
+from geology.divisions import split_name
+from geology.sounds import blurred, same_sound, same_tone
 
 # These tell real neighbours apart (阿拉善左旗, 阿拉善右旗), so one for another is no slip.
 _DIRECTIONS = frozenset("东南西北左右前中后")
-_PLACE_READINGS = {
-    entry[0]: entry[1:]
-    for entry in (
-        "尉yù 什shí 莎shā 伽jiā 勒lè 塞sài 噶gá 藏zàng 都dū 长cháng 重chóng 朝cháo 厦xià 蚌bèng 番pān 六lù 蔚yù "
-        "单shàn 峙shì 铅yán 浚xùn 泌bì 犍qián 筠jūn 牟mù 宕tàn 柞zhà 涡guō 堡bǔ 曲qǔ 乐yuè 兴xīng 和hé 觉jué"
-    ).split()
-}
-_TONE_MARKS = dict.fromkeys([0x300, 0x301, 0x304, 0x30C])
-# Sounds that dialects and transliterations confuse: zh and z, -ng and -n, xun and sun.
-_BLURRED = re.compile(r"(?<=^[zcs])h|(?<=n)g$")
 
 
 class TypoFinder:
@@ -45,7 +32,7 @@ class TypoFinder:
 
     def short_matches(self, written: str) -> list[str]:
         """Bare names with one homophone; in a name of two characters even its tone must agree."""
-        alike = _same_tone if len(written) == 2 else _same_sound
+        alike = same_tone if len(written) == 2 else same_sound
         return [
             each
             for each in _sharing(self._short, written, len(written))
@@ -79,9 +66,9 @@ def _is_homophone(written: str, spelling: str, *, placed: bool) -> bool:
     if not rank or len(wrong) > max(len(stem) // 2, 1):
         return False
     if len(stem) > 2 and len(wrong) == 1:
-        return _same_sound(*wrong[0]) or _blurred(wrong[0][0]) == _blurred(wrong[0][1])
+        return same_sound(*wrong[0]) or blurred(wrong[0][0]) == blurred(wrong[0][1])
     # Among all of China's two-character names, some county sounds like almost anything if tones are ignored.
-    alike = _same_sound if placed or len(stem) > 2 else _same_tone
+    alike = same_sound if placed or len(stem) > 2 else same_tone
     return all(alike(*pair) for pair in wrong)
 
 
@@ -95,32 +82,3 @@ def _is_slip(written: str, spelling: str, *, shortest_stem: int) -> bool:
         return False
     stem = split_name(spelling)[0]
     return len(stem) >= shortest_stem if at < len(stem) else len(spelling) >= 6
-
-
-@cache
-def _pinyin() -> dict[str, str]:
-    """pypinyin's table of characters. Importing the package would load its phrases too, at many times the cost."""
-    table: dict[str, str] = json.loads((package_folder("pypinyin") / "pinyin_dict.json").read_bytes())
-    return table
-
-
-def _readings(character: str) -> list[str]:
-    """The commonest reading, then any that place names use. What has no reading sounds only like itself."""
-    usual = _pinyin().get(str(ord(character)), character).partition(",")[0]
-    return [usual, _PLACE_READINGS[character]] if character in _PLACE_READINGS else [usual]
-
-
-def _sounds(character: str) -> list[str]:
-    return [unicodedata.normalize("NFD", reading).translate(_TONE_MARKS) for reading in _readings(character)]
-
-
-def _same_tone(typed: str, meant: str) -> bool:
-    return not set(_readings(typed)).isdisjoint(_readings(meant))
-
-
-def _same_sound(typed: str, meant: str) -> bool:
-    return not set(_sounds(typed)).isdisjoint(_sounds(meant))
-
-
-def _blurred(character: str) -> str:
-    return _BLURRED.sub("", _sounds(character)[-1]).replace("xu", "su")

@@ -13,14 +13,14 @@ _DENOMINATOR = (
 )
 _SCALE = rf"[1一][:/比](?P<ratio>{_DENOMINATOR})|(?P<fraction>{_DENOMINATOR})分之[一1]"
 _OLD_SHEET = (
-    r"(?P<letter>[A-N])-?(?P<zone>4[3-9]|5[0-3])-[(\[〔]?(?P<number>1[0-3]\d|14[0-4]|0?\d\d?)[)\]〕]?"
+    r"(?P<letter>[E-N])-?(?P<zone>4[3-9]|5[0-3])-[(\[〔]?(?P<number>1[0-3]\d|14[0-4]|0?\d\d?)[)\]〕]?"
     r"(?:-\(?(?P<quarter>[A-D甲乙丙丁])\)?(?![A-Z]|-?[45]\d-))?"
 )
-_NEW_SHEET = r"[A-N](?:4[3-9]|5[0-3]) ?[B-H] ?\d{3} ?\d{3}"
+_NEW_SHEET = r"[E-N](?:4[3-9]|5[0-3]) ?[B-H] ?\d{3} ?\d{3}"
 # A sheet's digits end where a scale begins, or else where the digits do.
-_SHEET = re.compile(rf"(?:{_OLD_SHEET}|{_NEW_SHEET})(?:(?=1[:/]\d)|(?![\d:]|/\d))")
+_SHEET = re.compile(rf"(?<![E-Z])(?:{_OLD_SHEET}|{_NEW_SHEET})(?:(?=1[:/]\d)|(?![\d:]|/\d))")
 SCALE = re.compile(_SCALE)
-_SIGN = re.compile(r"[A-N]-?[45]\d|[1一][:/比]|分之")
+_SIGN = re.compile(r"[E-N]-?[45]\d|[1一][:/比]|分之")
 _UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10000}
 
 
@@ -34,7 +34,9 @@ def find_map_references(text: str) -> list[Mention]:
         Mention(*match.span(), "scale")
         for match in SCALE.finditer(text)
         # Digits before it make it a fraction or a number (ZK21/50), unless a sheet or a unit of scale says otherwise.
-        if match.start() in ends or match[0][-1] in _UNITS or not re.match(r"[\dA-Z]", text[match.start() - 1 :][:1])
+        if match.start() in ends
+        or match[0][-1] in _UNITS
+        or not re.match(r"[\dA-Z]", text[match.start() - 1 :][:1])
         or match.start() == 0
     ]
 

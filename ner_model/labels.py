@@ -1,0 +1,22 @@
+"""What the shipped model tells apart. Scales, sheets, years and 档号 have exact forms, so rules read those."""
+
+MENTION_TYPES = (
+    "region",
+    "site",
+    "commodity",
+    "stage",
+    "method",
+    "belt",
+    "tectonic_unit",
+    "rock",
+    "mineral",
+    "stratum",
+    "structure",
+    "geologic_age",
+    "organisation",
+    "person",
+)
+TAGS = ("O", *(f"{edge}-{type}" for type in MENTION_TYPES for edge in "BI"))
+INTENTS = ("search", "off_topic", "greeting", "help", "thanks")
+WINDOW = 128
+"""The most characters that the model reads at once."""
