@@ -50,6 +50,9 @@ class HoldingsReply(Answer):
     total: int
     holdings: list[HoldingRow]
     details: list[Detail] = []
+    values: list[str] = Field(
+        default=[], description="The years, where the question asks which is the earliest or latest."
+    )
 
 
 class ValuesReply(Answer):

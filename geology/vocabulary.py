@@ -60,8 +60,3 @@ class Vocabulary:
     def read(self, text: str) -> list[str]:
         """The normal forms of all the words in `text`, each once."""
         return list(dict.fromkeys(form for word in self.pattern.findall(text) for form in self.meanings[word]))
-
-
-def members(name: str, parents: Mapping[str, str]) -> list[str]:
-    """`name` and everything below it in a hierarchy."""
-    return [name, *(below for child, parent in parents.items() if parent == name for below in members(child, parents))]

@@ -8,20 +8,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
-
 from geology.errors import InputError
 from kg_builder.columns import HEADERS, read_columns, role_of
 from kg_builder.sources import Row, shown
+from kg_builder.text_files import read_text
 
-MAX_MEGABYTES = 200
 MAX_ROWS_ABOVE_HEADER = 50
 SEPARATORS = ",\t;|，；"
 
 
 def read_csv(path: Path) -> tuple[list[str], list[Row]]:
     """The header, and the rows below it that are not empty."""
-    text, name = _decode(path), shown(path)
+    text, name = read_text(path), shown(path)
     separator, header = _find_header(text, name)
     rows = [
         row
@@ -42,23 +40,6 @@ def read_csv(path: Path) -> tuple[list[str], list[Row]]:
         if _swallows_a_row(row, separator, width, id_position):
             raise InputError(f"{name} 第 {row.number} 行的英文双引号不成对，把下面的行并进了一个单元格。请改正引号。")
     return header.cells, rows
-
-
-def _decode(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            if path.stat().st_size > MAX_MEGABYTES * 2**20:
-                raise InputError(f"{shown(path)} 超过了 {MAX_MEGABYTES} MB 的上限，请拆成几个文件。")
-            content = file.read()
-    except OSError as error:
-        raise InputError(f"无法读取 {shown(path)}：{error.strerror}。请检查文件的权限。") from error
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=100).best()
-    if decoded is None:
-        raise InputError(f"{shown(path)} 不是 UTF-8、GB18030 或 UTF-16 编码的文本。请用表格软件另存为“CSV UTF-8”。")
-    text = str(decoded).lstrip("\ufeff")
-    if not text.strip():
-        raise InputError(f"{shown(path)} 是空文件。目录至少要有表头（档号、题名）和一行数据。")
-    return text
 
 
 def _find_header(text: str, name: str) -> tuple[str, Row]:

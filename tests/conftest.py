@@ -2,10 +2,17 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from bot.assistant import Assistant
 from graph_store.stores import Neo4jAccess
+from graph_store.views import Published
+from kg_builder.build import build
+
+SAMPLE = Path(__file__).parents[1] / "diwen/sample/catalogue.csv"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,3 +30,16 @@ def neo4j() -> Neo4jAccess | None:
     if uri := os.environ.get("DIWEN_TEST_NEO4J_URI"):
         return Neo4jAccess(uri, os.environ["DIWEN_TEST_NEO4J_USERNAME"], os.environ["DIWEN_TEST_NEO4J_PASSWORD"])
     return None
+
+
+@pytest.fixture(scope="session")
+def sample_data(tmp_path_factory, neo4j):
+    data = tmp_path_factory.mktemp("sample")
+    build([SAMPLE], data, neo4j=neo4j)
+    return data
+
+
+@pytest.fixture(scope="session")
+def assistant(sample_data, neo4j):
+    with closing(Published(sample_data, neo4j)) as published:
+        yield Assistant(published)

@@ -76,7 +76,7 @@ def test_a_file_that_is_not_text_is_refused(tmp_path):
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "目录.csv").open("wb") as file:
-        file.truncate(csv_files.MAX_MEGABYTES * 2**20 + 1)
+        file.truncate(text_files.MAX_MEGABYTES * 2**20 + 1)
     with pytest.raises(InputError, match="上限"):
         read_csv(tmp_path / "目录.csv")
 

@@ -1,0 +1,49 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+# The sample never goes into an archive's own Neo4j.
+SAMPLE := env -u NEO4J_URI $(BIN)/diwen
+
+.PHONY: install run test test-neo4j lint neo4j model bench
+
+install: .venv/installed
+
+run: install
+	$(SAMPLE) build diwen/sample/catalogue.csv --data .sample
+	@echo "示例资料馆的内容全部是虚构的。"
+	$(SAMPLE) serve --data .sample --port $(PORT)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q
+
+test-neo4j: .venv/installed-dev
+	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/templates
+
+lint: .venv/installed-dev .venv/installed-train
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy scripts benchmarks
+	$(BIN)/lint-imports
+
+neo4j: install
+	@$(BIN)/python scripts/neo4j/server.py serve
+
+model: .venv/installed-train
+	$(BIN)/diwen train --out runs/tagger $(if $(CORPORA),--corpora "$(CORPORA)")
+	cp runs/tagger/network.onnx runs/tagger/model.json ner_model/model/
+
+bench: .venv/installed-train
+	$(BIN)/python benchmarks/extraction.py "$(CORPORA)"
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "diwen needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/installed

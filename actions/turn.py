@@ -1,0 +1,90 @@
+"""One turn: from a request and the conversation so far, to the reply and what to remember."""
+
+from collections.abc import Iterator
+
+from pydantic import JsonValue
+
+from actions import refusals
+from actions.advice import advise
+from actions.answers import Page, find
+from actions.conversation import Conversation, Listed, Memory, Request
+from actions.replies import AnswerReply, ChatReply
+from actions.results import Results
+from actions.small_talk import SMALL_TALK, ask_for_conditions, small_talk
+from actions.wording import put_into_words, row_count
+from cypher_templates.conditions import MOST_NAMES, Either, Linked, Recorded, role_names
+from cypher_templates.query import Query
+
+# Any real division or commodity can be asked about; none recorded is then a true answer.
+_ALWAYS_ASKABLE = ("region", "commodity")
+
+
+def take_turn(
+    request: Request, text: str, conversation: Conversation, results: Results, limit: int
+) -> AnswerReply | ChatReply:
+    names = results.view.names
+    if request.command in SMALL_TALK:
+        chat = small_talk(request.command, names)
+        chat.context = None if request.command == "restart" else remembered(conversation.memory)
+        return chat
+    if request.command == "vague" or not (
+        request.command
+        or request.conditions
+        or request.parts
+        or request.lifted
+        or request.sharing
+        or conversation.query
+    ):
+        raise ask_for_conditions(names)
+    if request.command:
+        query, page = _turn_page(request.command, text, conversation, limit)
+    else:
+        query, page = conversation.next_query(request, text), Page(0, limit)
+    for linked in _links(query):
+        if linked.type not in _ALWAYS_ASKABLE and names.relations.isdisjoint(linked.roles):
+            raise refusals.not_recorded(role_names(linked.roles[:1]))
+
+    reply, values = find(query, results, page)
+    reply.notes = list(request.notes)
+    advise(reply, query, values, results)
+    put_into_words(reply, query)
+    listed = None
+    if (
+        type := query.facet.type
+        if query.facet
+        else {"employers": "organisation", "employees": "person"}.get(query.shape)
+    ):
+        listed = Listed(type=type, names=tuple(values[:MOST_NAMES]), complete=len(values) <= MOST_NAMES)
+    shown = (page.start, page.start + row_count(reply))
+    reply.context = remembered(Memory(query=query, shown=shown, listing=conversation.listing_for(query), listed=listed))
+    return reply
+
+
+def remembered(memory: Memory | None) -> JsonValue:
+    return memory.model_dump(mode="json", exclude_none=True) if memory else None
+
+
+def _turn_page(command: str, text: str, conversation: Conversation, limit: int) -> tuple[Query, Page]:
+    if not conversation.memory:
+        raise refusals.no_earlier_question(text)
+    query, (start, end) = conversation.memory.query, conversation.memory.shown
+    if query.shape == "count":
+        query = query.but(shape="values" if query.facet else "holdings")
+    return query, Page(end if command == "next" else max(0, start - limit), limit)
+
+
+def _links(query: Query) -> Iterator[Linked]:
+    """Every relation that the query relies on."""
+    conditions = [*query.conditions, *(c for branch in query.branches for c in branch.conditions)]
+    facets = [query.facet, query.counted]
+    if query.sharing:
+        conditions += query.sharing.conditions
+        facets.append(query.sharing.facet)
+    if query.by_year:
+        conditions.append(Recorded(type="year", roles=("year",)))
+    for condition in conditions:
+        parts = (
+            [part for option in condition.options for part in option] if isinstance(condition, Either) else [condition]
+        )
+        yield from (part for part in parts if isinstance(part, Linked))
+    yield from filter(None, facets)

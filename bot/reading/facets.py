@@ -1,0 +1,88 @@
+"""The things other than holdings that a question asks for, counts or groups by."""
+
+from dataclasses import dataclass
+from typing import cast, get_args
+
+from bot.reading.tokens import Sentence, Token
+from bot.reading.values import USUAL_ROLES
+from cypher_templates.query import Facet, Level
+
+
+@dataclass
+class Target:
+    token: Token
+    facet: Facet
+    asked: bool
+    """哪些单位, 谁, 单位有哪些."""
+    counted: bool
+    """多少家单位, 单位有几个."""
+    grouped: bool
+    """各单位, 按单位."""
+    specific: bool
+    """Whether its role or level was stated."""
+
+
+def facet_of(token: Token) -> Facet:
+    type, named_roles, *flags = token.arguments
+    roles = tuple(named_roles.split("+"))
+    if named_roles == "*":
+        roles = token.roles[0] if token.roles else USUAL_ROLES[type]
+    level = next((cast(Level, flag) for flag in flags if flag in get_args(Level)), None)
+    return Facet(type=type, roles=roles, level=level)
+
+
+def read_targets(sentence: Sentence) -> list[Target]:
+    """One target for each type: 项目负责人是谁 asks for one thing."""
+    targets: list[Target] = []
+    for token in sentence.all("facet"):
+        target = _target(sentence, token)
+        twin = next((other for other in targets if _same_thing(other, target)), None)
+        if not twin:
+            targets.append(target)
+            continue
+        if target.specific and (not twin.specific or target.asked or target.grouped):
+            twin.token, twin.facet, twin.specific = token, target.facet, True
+        twin.asked |= target.asked
+        twin.counted |= target.counted
+        twin.grouped |= target.grouped
+    return targets
+
+
+def _same_thing(first: Target, second: Target) -> bool:
+    if first.facet.type != second.facet.type:
+        # 批准机构是谁, 汇交人是哪个单位
+        agents = first.facet.type in USUAL_ROLES and second.facet.type in USUAL_ROLES
+        bare = not second.specific and not second.token.did and not first.asked and not first.grouped
+        return (agents or first.facet.type == "funding") and first.specific and second.asked and bare
+    return first.facet.roles == second.facet.roles or not (first.specific and second.specific)
+
+
+def _target(sentence: Sentence, token: Token) -> Target:
+    before = sentence.before(token, "counter", "other", "de")
+    if before.kind == "each" and sentence.before(before, "counter").kind == "many":
+        before = sentence.before(before, "counter")  # 多少个不同的单位
+    after = sentence.after(token, "de", "separately")
+    following = sentence.after(after) if after.kind in ("which", "many") else after
+    flags = token.arguments[2:]
+    counts_holdings = (
+        following.kind == "thing" or "holdings" in following.arguments or "份" in after.text or "卷" in after.text
+    )
+    counted = before.kind == "many" and before.text in ("多少", "几", "有多少", "好多")
+    return Target(
+        token,
+        facet_of(token),
+        asked="wh" in flags
+        or before.kind == "which"
+        or (after.kind == "which" and following.kind not in ("facet", "thing")),
+        counted="counted" in flags
+        or counted
+        or (after.kind == "many" and not counts_holdings and following.kind != "facet"),
+        grouped="each" in flags or before.kind in ("each", "by") or _is_listed_after_by(sentence, token),
+        specific=bool(token.roles)
+        or (token.arguments[1] != "*" and (token.type != "region" or bool(set(flags) - {"wh"}))),
+    )
+
+
+def _is_listed_after_by(sentence: Sentence, token: Token) -> bool:
+    """按县和矿种; 按资料的形成单位."""
+    return sentence.before(token, "and", "facet", "thing", "de", "role").kind == "by"

@@ -1,0 +1,29 @@
+"""Reads a text file in any encoding that Chinese Windows or a spreadsheet saves."""
+
+from pathlib import Path
+
+import charset_normalizer
+
+from geology.errors import InputError
+from kg_builder.sources import shown
+
+MAX_MEGABYTES = 200
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > MAX_MEGABYTES * 2**20:
+                raise InputError(f"{shown(path)} 超过了 {MAX_MEGABYTES} MB 的上限，请拆成几个文件。")
+            content = file.read()
+    except FileNotFoundError as error:
+        raise InputError(f"找不到文件 {shown(path)}，请检查路径。") from error
+    except OSError as error:
+        raise InputError(f"无法读取 {shown(path)}：{error.strerror}。请检查路径和权限。") from error
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=100).best()
+    if decoded is None:
+        raise InputError(f"{shown(path)} 不是 UTF-8、GB18030 或 UTF-16 编码的文本。请另存为 UTF-8。")
+    text = str(decoded).lstrip("\ufeff")
+    if not text.strip():
+        raise InputError(f"{shown(path)} 是空文件，请检查是否选对了文件。")
+    return text
