@@ -78,18 +78,17 @@ class Conversation:
         query = self.earlier(words)
         if self.memory and self.memory.listing:
             query = self._results.settled(self.memory.listing)
-        index = place - 1 if place > 0 else self._results.count(query) + place
-        rows = self._results.holdings(query, index, 1) if index >= 0 and place else []
-        if not rows:
-            raise refusals.no_earlier_question(words)
-        return rows[0].id
+        total = self._results.count(query)
+        if not 0 < abs(place) <= total:
+            raise refusals.no_such_row(words, total)
+        return self._results.holdings(query, place - 1 if place > 0 else total + place, 1)[0].id
 
     def nth_value(self, place: int, type: str | None, words: str) -> tuple[str, tuple[str, ...]] | None:
         listed = self.memory.listed if self.memory else None
         if not listed or words[-1] in "份卷本篇" or (self.memory and self.memory.listing and type != listed.type):
             return None
         if not 0 < abs(place) <= len(listed.names) or (place < 0 and not listed.complete):
-            raise refusals.no_earlier_question(words)
+            raise refusals.no_such_row(words, len(listed.names))
         return listed.type, (listed.names[place - 1 if place > 0 else place],)
 
     def last_named(self, type: str, *, several: bool) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from actions.hierarchy import Hierarchy
 from geology.commodities import COMMODITIES
-from geology.everyday_names import CATALOGUED_AS, REGION_GROUPS
+from geology.everyday_names import CATALOGUED_AS, METHOD_SLANG, REGION_GROUPS
 from geology.normal_forms import normal_forms
 from geology.ontology import TYPES
 from geology.people import name_key
@@ -84,6 +84,10 @@ class Linker:
 
     def slip(self, type: str, written: str) -> str | None:
         """The one long name that is a single slip away. 东天山 for 西天山, or 第一 for 第二, is no slip."""
+        if len(written) > 2 and type != "person":
+            swaps = (written[:at] + written[at + 1] + written[at] + written[at + 2 :] for at in range(len(written) - 1))
+            if len(swapped := [swap for swap in swaps if swap in self._own]) == 1 and not _TELLING & set(written):
+                return swapped[0]
         if type == "region":
             keys = gazetteer().correct(written, self.provinces) or gazetteer().correct(written)
             return keys[0] if len(keys) == 1 else None
@@ -158,6 +162,8 @@ def _general_spellings() -> dict[str, list[Meaning]]:
                     spellings[spelling + ending].append(
                         Meaning(type, forms, together=type == "commodity" and len(forms) > 1)
                     )
+    for spelling, forms in METHOD_SLANG.items():
+        spellings[spelling].append(Meaning("method", forms))
     for spelling in ("涉密", "保密", "带密级"):
         spellings[spelling].append(Meaning("secrecy", SECRECY_ORDER[2:]))
     for spelling, keys in gazetteer().full_spellings.items():

@@ -47,5 +47,9 @@ def too_involved() -> Refusal:
     return _declined("not_understood", "这个问题的条件太多或太复杂，请拆成几个问题分别问。")
 
 
+def no_such_row(words: str, total: int) -> Refusal:
+    return _declined("no_earlier_question", f"上一个结果共{total}条，没有“{words}”。")
+
+
 def no_earlier_question(words: str) -> Refusal:
     return _declined("no_earlier_question", f"我不知道“{words}”接的是哪个问题或哪条结果。请把问题说完整。")

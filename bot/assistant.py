@@ -36,14 +36,14 @@ class Assistant:
             raise InputError("问题是空的，请输入要问的内容。")
         if not 1 <= limit <= MOST_ROWS:
             raise InputError(f"limit 须在1至{MOST_ROWS}之间。")
-        (mentions,), intent = self._tagger.tag([text]), self._tagger.intent(text)
+        parse = self._tagger.parse(text)
 
         def turn(view: View) -> Reply:
             linker = self._linker(view)
             results = Results(view, linker.hierarchy)
             conversation = Conversation(context, results)
             try:
-                return take_turn(read(text, mentions, intent, linker, conversation), text, conversation, results, limit)
+                return take_turn(read(parse, linker, conversation), text, conversation, results, limit)
             except refusals.Refusal as refusal:
                 reply = refusal.reply
             except ValidationError:

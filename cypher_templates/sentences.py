@@ -25,7 +25,8 @@ def selection(query: Query) -> str:
         phrases.insert(0, role_phrase(sharing.onward.roles, shared))
     noun = _holdings("、".join(phrases))
     if ranking := query.by_year:
-        return f"{noun}中形成{'最早' if ranking.ascending else '最晚'}的{f'{ranking.places}份' * (ranking.places > 1)}"
+        which = f"{ranking.places}份" if ranking.places > 1 else "资料"
+        return f"{noun}中形成{'最早' if ranking.ascending else '最晚'}的{which}"
     return noun
 
 

@@ -18,5 +18,7 @@ MENTION_TYPES = (
 )
 TAGS = ("O", *(f"{edge}-{type}" for type in MENTION_TYPES for edge in "BI"))
 INTENTS = ("search", "off_topic", "greeting", "help", "thanks")
+PARTS = ("request", "aside", "other_condition")
+"""A search message is what is asked, the talk around it, and conditions that are not mentions, such as 品位高于1%."""
 WINDOW = 128
 """The most characters that the model reads at once."""

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -14,7 +15,7 @@ import onnxruntime
 from geology.vocabulary import Mention, longest
 from ner_model.alphabet import Alphabet
 from ner_model.viterbi import Crf
-from ner_model.windows import windows
+from ner_model.windows import overlapping_windows, windows
 
 SHIPPED_MODEL = Path(__file__).with_name("model")
 NETWORK_FILE = "network.onnx"
@@ -23,6 +24,18 @@ FORMAT_VERSION = 1
 _BATCH_CHARACTERS = 8192
 _NETWORK_CHARACTERS = 512
 """The network runs fastest on slices of a batch that fit the processor's cache."""
+
+
+class Parse(NamedTuple):
+    text: str
+    mentions: list[Mention]
+    intent: str
+    """One of `labels.INTENTS`."""
+    parts: dict[str, list[float]]
+    """For each of `labels.PARTS`, each character's chance of belonging to it."""
+
+    def chance(self, part: str, start: int, end: int) -> float:
+        return sum(self.parts[part][start:end]) / (end - start)
 
 
 class Tagger:
@@ -34,6 +47,7 @@ class Tagger:
         description = json.loads(described)
         self._window: int = description["window"]
         self._intents: list[str] = description["intents"]
+        self._parts: list[str] = description["parts"]
         self._types: list[str] = [tag[2:] for tag in description["tags"]]
         self._inside = np.array([tag.startswith("I-") for tag in description["tags"]])
         self._alphabet = Alphabet(description["alphabet"])
@@ -65,10 +79,18 @@ class Tagger:
             tagged.append(longest(mentions) if any(window.owned.start for window in pieces) else mentions)
         return tagged
 
-    def intent(self, text: str) -> str:
-        """What a message that is not empty is for: one of `labels.INTENTS`."""
-        (scores,) = self._session.run(["intents"], {"characters": self._alphabet.encode([text[: self._window]])})
-        return self._intents[int(scores.argmax())]
+    def parse(self, text: str) -> Parse:
+        """Reads a message, which must not be empty."""
+        parts, intents = [], []
+        for window in overlapping_windows(text, self._window):
+            part_scores, intent_scores = self._session.run(
+                ["parts", "intents"], {"characters": self._alphabet.encode([window.text])}
+            )
+            parts.append(part_scores[0, window.owned.start : window.owned.stop])
+            intents.append(self._intents[int(intent_scores.argmax())])
+        odds = np.exp(np.concatenate(parts))
+        chances = dict(zip(self._parts, (odds / odds.sum(axis=1, keepdims=True)).T.tolist(), strict=True))
+        return Parse(text, self.tag([text])[0], min(intents, key=self._intents.index), chances)
 
     def _tag_batch(self, texts: list[str]) -> dict[str, list[tuple[int, int, str]]]:
         characters = self._alphabet.encode(texts)

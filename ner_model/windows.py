@@ -16,13 +16,17 @@ class Window(NamedTuple):
 
 
 def windows(text: str, size: int) -> Iterator[Window]:
-    """A window for each sentence. A longer sentence gets windows that overlap by half."""
-    margin = size // 4
+    """Each sentence is read on its own."""
     for sentence in _SENTENCE.finditer(text):
-        start, end = sentence.span()
-        owned_from = 0
-        while end - start > size:
-            yield Window(text[start : start + size], start, range(owned_from, size - margin))
-            start += size - 2 * margin
-            owned_from = margin
-        yield Window(text[start:end], start, range(owned_from, size))
+        yield from overlapping_windows(sentence[0], size, sentence.start())
+
+
+def overlapping_windows(text: str, size: int, offset: int = 0) -> Iterator[Window]:
+    """One window if the text fits, or else windows that overlap by half."""
+    margin = size // 4
+    start = owned_from = 0
+    while len(text) - start > size:
+        yield Window(text[start : start + size], offset + start, range(owned_from, size - margin))
+        start += size - 2 * margin
+        owned_from = margin
+    yield Window(text[start:], offset + start, range(owned_from, size))

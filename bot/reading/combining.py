@@ -160,7 +160,8 @@ def wants_all(sentence: Sentence, first: Token, last: Token) -> bool:
         return True
     rest = list(sentence.rightward(last))
     while rest and (
-        rest[0].kind in ("and", "filler", "used", "number", "counter", "pointer") or _is_like(rest[0], last)
+        rest[0].kind in ("and", "filler", "used", "number", "counter", "pointer", "thing", "facet")
+        or _is_like(rest[0], last)
     ):
         if rest.pop(0).text == "都有":
             return True

@@ -22,6 +22,10 @@ _AFTER_ID_CUE = re.compile(rf"(?:{any_of(w for w, cue in cue_words().items() if 
 _QUANTITY = re.compile(r"[份卷个家位种年万亿吨米元页名队%]|地质|大队|煤田|平方|公里|千")
 _QUOTED = re.compile(r"《(.+?)》(?![^《]*》)|“(.+?)”|\"(.+?)\"|「(.+?)」|‘(.+?)’|'(.+?)'")
 _ASKS_FOR_MANY = re.compile(r"[都一总共还]*(?:有哪|有多少|有几|多少|几份|哪些)")
+# Geologists say 20万区调 for a survey at 1:200000.
+_BARE_SCALE = re.compile(
+    r"(?<![\d:/.一二三四五十百])(?:100|50|25|20|10|2\.5|[15一五十]|二十五?|五十)万(?=的?(?:区调|区域|比例尺|填图|化探|图幅|水系|矿调|地质|磁测|航磁|重力))"
+)
 _SHORTEST_BARE_TITLE = 10
 
 
@@ -40,6 +44,8 @@ def exact_tokens(text: str, names: Names) -> Iterator[Token]:
     for start, end, type in find_map_references(text):
         if forms := normal_forms(type, text[start:end]):
             yield value(start, end, Has(type=type, roles=(type,), names=tuple(forms)))
+    for bare in _BARE_SCALE.finditer(text):
+        yield value(*bare.span(), Has(type="scale", roles=("scale",), names=tuple(normal_forms("scale", bare[0]))))
     for code in _CODE.finditer(text):
         dated = any(start <= code.start() and code.end() <= end for start, end, _ in periods)
         if len(code[0]) > 2 and not dated and not _QUANTITY.match(text, code.end()):

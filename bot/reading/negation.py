@@ -16,10 +16,13 @@ def read_negation(sentence: Sentence) -> None:
         later = [token for token in sentence.rightward(cue) if token.kind == "value"]
         earlier = [token for token in sentence.leftward(cue) if token.kind == "value" and not token.negated_by]
         scope: list[Token] = []
-        if cue.kind == "not" and not later and sentence.after(cue).kind == "stop" and cue.text in ("没", "没有", "不"):
+        if cue.kind == "not" and not later and earlier and sentence.before(cue).kind in ("both", "also"):
+            scope = _list_from(sentence, earlier)  # 钻探都没做
+        elif (
+            cue.kind == "not" and not later and sentence.after(cue).kind == "stop" and cue.text in ("没", "没有", "不")
+        ):
             cue.kind = "yesno"
-            continue
-        if cue.kind == "except" and later:
+        elif cue.kind == "except" and later:
             scope = _excepted(sentence, cue, later)
         elif cue.kind in ("not", "drop") and later:
             scope = _list_from(sentence, later)
@@ -28,6 +31,10 @@ def read_negation(sentence: Sentence) -> None:
                 t.kind == "thing" for t in sentence.between(earlier[-1], earlier[0])
             )
             scope = earlier if alone else _list_from(sentence, earlier)
+        elif cue.kind in ("drop", "besides"):
+            # 区调类的我用不上，帮我排除掉
+            named = [token for token in sentence.all("value") if token.start < cue.start]
+            scope = [token for token in named if token in sentence.clause(named[-1]) and not token.negated_by]
         for token in scope:
             token.negated_by = cue
         if scope:

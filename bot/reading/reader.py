@@ -1,12 +1,12 @@
 """Reads a message as a request."""
 
-from collections.abc import Sequence
-
 from actions import refusals
 from actions.conversation import Conversation, Request
 from actions.linking import Linker
 from bot.reading.facets import facet_of
-from bot.reading.leftovers import account_for_words, drop_small_talk
+from bot.reading.asides import set_aside_small_talk
+from bot.reading.leftovers import account_for_words
+from bot.reading.weak_cues import settle_cues
 from bot.reading.negation import read_negation
 from bot.reading.references import read_references
 from bot.reading.roles import read_roles
@@ -14,22 +14,23 @@ from bot.reading.segmenting import segment
 from bot.reading.shapes import read_shape
 from bot.reading.tokens import SILENT, Sentence, Token, use
 from bot.reading.two_steps import find_pivot, first_step
-from bot.reading.values import USUAL_ROLES, read_values
+from bot.reading.values import USUAL_ROLES, absorb_labels, read_values
 from cypher_templates.conditions import Condition
-from geology.vocabulary import Mention
+from ner_model.tagger import Parse
 
 _COMMANDS = ("next", "previous", "restart")
 _MUST_BE_READ = ("not", "except", "drop", "besides", "above", "below", "at_least", "at_most", "upward", "downward", "same", "number")  # fmt: skip
 
 
-def read(text: str, mentions: Sequence[Mention], intent: str, linker: Linker, conversation: Conversation) -> Request:
-    """`text` is folded; `mentions` and `intent` are the tagger's. Raises a `Refusal` rather than guess."""
-    sentence = segment(text, mentions, linker)
+def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
+    """Raises a `Refusal` rather than guess."""
+    sentence, intent = segment(parse.text, parse.mentions, linker), parse.intent
     if command := _command(sentence, intent):
         return Request(command=command)
-    drop_small_talk(sentence)
+    set_aside_small_talk(sentence, parse)
+    settle_cues(sentence)
     try:
-        account_for_words(sentence, linker)
+        account_for_words(sentence, parse, linker)
     except refusals.Refusal:
         if intent == "off_topic" and not sentence.has("thing"):
             raise refusals.off_topic() from None
@@ -38,6 +39,7 @@ def read(text: str, mentions: Sequence[Mention], intent: str, linker: Linker, co
         raise refusals.off_topic()
     read_values(sentence, linker)
     read_references(sentence, conversation)
+    absorb_labels(sentence)
 
     request = Request(notes=sentence.notes, lifted=_lifted(sentence))
     whole = sentence
@@ -68,7 +70,13 @@ def _command(sentence: Sentence, intent: str) -> str | None:
     ):
         return intent
     for token in sentence.all(*_COMMANDS):
-        token.kind = "afresh" if token.kind == "restart" else "yesno" if token.text.startswith("还有") else "used"
+        token.kind = (
+            "afresh"
+            if token.kind == "restart" and token.text != "算了"
+            else "yesno"
+            if token.text.startswith("还有")
+            else "used"
+        )
     return None
 
 
@@ -101,7 +109,11 @@ def _lifted(sentence: Sentence) -> list[tuple[str, ...]]:
 def _check_all_was_read(sentence: Sentence) -> None:
     for token in sentence.all(*_MUST_BE_READ):
         before, after = sentence.before(token), sentence.after(token)
-        if token.kind == "number" and (after.kind in ("counter", "facet") or before.kind in ("pointer", "then")):
+        if token.kind == "number" and (
+            token.number < 3
+            or {"counter", "facet", "thing"} & {after.kind}
+            or before.kind in ("pointer", "then", "which")
+        ):
             continue  # 这两个县, 给我三份
         clause = sentence.clause(token)
         raise refusals.not_understood("".join(other.text for other in clause[max(0, clause.index(token) - 1) :][:4]))

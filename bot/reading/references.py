@@ -42,12 +42,13 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
 
 def _read_pronoun(sentence: Sentence, token: Token, conversation: Conversation) -> None:
     types = ("person", "organisation") if token.text in ("他们", "自己") else token.arguments
-    if any(other.kind == "facet" and other.type in types and other.start < token.start for other in sentence.tokens):
+    facets = [other for other in sentence.all("facet") if other.type in types and other.start < token.start]
+    if any(sentence.before(token, "not") is not facet for facet in facets):
         return use(token)
     for type in types:
         if names := _named_before(sentence, token, type):
             # Only a second role needs the name again: 他编写但不是他负责的.
-            again = any(other.kind == "role" and other.start < token.start for other in sentence.tokens)
+            again = facets or any(other.kind == "role" and other.start < token.start for other in sentence.tokens)
             return _become(token, type, names) if again else use(token)
     if token.text in ("本人", "自己"):
         return use(token)

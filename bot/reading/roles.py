@@ -6,6 +6,7 @@ from bot.reading.values import USUAL_ROLES, is_asked
 from geology.ontology import DOER_ROLES, HOLDING_RELATIONS
 
 SUBMITTING_ROLES = ("submitting_unit", "submitter")
+_ACTING = ("是", "是不是", "不是", "并非", "当", "担任", "任", "作为", "出任", "做", "为", "以")
 _UNIT_ROLES = {
     "author": DOER_ROLES,
     "leader": DOER_ROLES,
@@ -17,7 +18,7 @@ _UNIT_ROLES = {
 
 def read_roles(sentence: Sentence) -> None:
     """A verb belongs to the agent before it, until 的 closes that agent's phrase; else to the next agent."""
-    _merge_person_facets(sentence)
+    _read_nouns_as_roles(sentence)
     agents: list[Token] = []
     waiting: list[Token] = []
     spoken = False
@@ -61,22 +62,23 @@ def _only_joined(sentence: Sentence, first: Token, second: Token) -> bool:
     return kinds.issubset(joining) and (first.kind == second.kind == "value" or "de" not in kinds)
 
 
-def _merge_person_facets(sentence: Sentence) -> None:
-    """In 张三是002508的作者吗 and 张三当过哪些项目的负责人, the noun is the role of someone named."""
+def _read_nouns_as_roles(sentence: Sentence) -> None:
+    """In 张三是002508的作者吗 and 谁当过哪些项目的负责人, the noun is the role of an earlier agent."""
     for facet in sentence.all("facet"):
         if facet.type not in USUAL_ROLES or facet.arguments[1] == "*" or is_asked(sentence, facet):
             continue
-        if any(other is not facet and other.type == facet.type for other in sentence.all("facet")):
+        agents = [t for t in sentence.leftward(facet) if _is_agent(t) and t.type == facet.type]
+        if not agents or sentence.after(facet).kind in ("which", "many") or "wh" in sentence.after(facet).arguments:
             continue
-        named = [t for t in sentence.all("value") if t.type == facet.type and t.start < facet.start]
-        if not named or sentence.after(facet).kind in ("which", "many"):
-            continue
-        between = sentence.between(named[-1], facet)
-        if any(t.text in ("是", "是不是", "当", "担任", "任", "作为", "出任", "做", "为") for t in between) and not any(
-            t.kind == "role" and t.text != "做" for t in between
-        ):
-            named[-1].roles.append(tuple(facet.arguments[1].split("+")))
-            use(facet, *(t for t in between if t.kind == "role"))
+        acts = [token for token in sentence.between(agents[0], facet) if token.text in _ACTING]
+        later_verbs = [t for t in sentence.between(acts[-1], facet) if t.kind == "role"] if acts else []
+        if acts and not later_verbs:
+            roles = facet.arguments[1].split("+")
+            use(facet)
+            if acts[-1].kind not in ("yesno", "not"):
+                use(acts[-1])
+            verb = facet if sentence.before(facet).kind != "de" or acts[-1].kind != "used" else acts[-1]
+            verb.kind, verb.arguments = "role", (roles[0],)
 
 
 def _belongs_to_neighbour(sentence: Sentence, verb: Token) -> bool:
@@ -92,12 +94,12 @@ def _give(sentence: Sentence, verb: Token, agent: Token) -> None:
     if agent.kind == "facet" and role == "funder":
         agent.arguments = ("funding", "funding", *agent.arguments[2:])
         return
-    if agent.kind == "facet" and "wh" in agent.arguments and agent.text.endswith("谁") and role == "approver":
+    if agent.kind == "facet" and "wh" in agent.arguments and agent.text.endswith("谁") and _is_for_units(verb):
         agent.arguments = ("organisation", *agent.arguments[1:])
     if agent.type not in USUAL_ROLES:
         return
     if agent.type == "organisation":
-        roles = _UNIT_ROLES.get(role)
+        roles = _UNIT_ROLES.get(role, (role,) if role in HOLDING_RELATIONS else None)
     else:
         roles = USUAL_ROLES["person"] if role == "doer" else (role,) if role in HOLDING_RELATIONS else None
     if not roles or agent.type not in HOLDING_RELATIONS[roles[0]].targets:
@@ -116,6 +118,11 @@ def _give(sentence: Sentence, verb: Token, agent: Token) -> None:
         use(sentence.before(verb))
     elif roles not in agent.roles:
         agent.roles.append(roles)
+
+
+def _is_for_units(verb: Token) -> bool:
+    """谁批准的 and 谁做的 ask for a unit."""
+    return verb.arguments[0] == "approver" or verb.text in ("做", "干", "完成", "承担", "施工", "搞")
 
 
 def _check_stray(sentence: Sentence, verb: Token) -> None:

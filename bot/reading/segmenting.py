@@ -16,7 +16,7 @@ from geology.units import is_unit
 from geology.vocabulary import Mention
 
 _UNEXPLAINED = 3.0
-_UNIT_ENDING = re.compile("[队局院厅所司部会站]|中心|大学")
+_UNIT_ENDING = re.compile("[队局院厅所司部会站]|中心|大学|(?<=[一二三四五六七八九十])(?:区调|水文)")
 _PROPER_NOUNS = ("", "nr", "nrt", "nrfg", "ns", "nt", "nz")
 _NAME_ENDING = re.compile("[县市州旗盟队局院带组群]$")
 
@@ -30,6 +30,9 @@ def segment(text: str, mentions: Sequence[Mention], linker: Linker) -> Sentence:
     tokens = _cheapest_cover(text, candidates)
     if unexplained := [token.start for token in tokens if token.kind == "word"]:
         candidates += _homophones(text, unexplained, tagged, linker)
+        candidates += _everyday_words(text, unexplained)
+        plain = _cheapest_cover(text, candidates)
+        mentions = [mention for mention in mentions if not _is_name_among_words(mention, plain)]
         candidates += _doubtful_names(
             text, [m for m in mentions if any(m.start <= p < m.end for p in unexplained)], linker
         )
@@ -56,7 +59,8 @@ def _linked(text: str, mentions: Sequence[Mention], linker: Linker) -> Iterator[
         spans.update(Mention(start, ending.end(), "organisation") for start in starts if _may_open_unit(text, start))
     for start, end, type in sorted(spans):
         written = text[start:end]
-        if written not in cue_words() and not linker.meanings(written) and (meanings := linker.link(type, written)):
+        in_full = written + "队" * written.endswith(("区调", "水文"))
+        if written not in cue_words() and not linker.meanings(written) and (meanings := linker.link(type, in_full)):
             yield Token(start, end, written, "name", meanings=meanings)
 
 
@@ -98,6 +102,28 @@ def _homophones(text: str, unexplained: list[int], tagged: Container[tuple[int, 
     ]
 
 
+def _everyday_words(text: str, unexplained: list[int]) -> list[Token]:
+    spans = {
+        (start, start + size)
+        for place in unexplained
+        for size in (2, 3, 4)
+        for start in range(place - size + 1, place + 1)
+    }
+    return [
+        Token(start, end, text[start:end], "word")
+        for start, end in sorted(spans)
+        if 0 <= start and end <= len(text) and dictionary.part_of_speech(text[start:end])
+    ]
+
+
+def _is_name_among_words(mention: Mention, tokens: list[Token]) -> bool:
+    """The tagger has only run on past a name that is known: 杨新民先生."""
+    parts = [token for token in tokens if token.start < mention.end and mention.start < token.end]
+    words = [token for token in parts if token.kind == "word"]
+    named = any(token.kind == "name" and len(token.text) > 2 for token in parts)
+    return named and all(len(t.text) > 1 and dictionary.part_of_speech(t.text) not in _PROPER_NOUNS for t in words)
+
+
 def _is_not_two_words(text: str, start: int, end: int) -> bool:
     """False where the span cuts an everyday word in two, as 行铜 does in 进行铜矿."""
     straddling = (text[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(text))
@@ -125,6 +151,8 @@ def _is_everyday(written: str) -> bool:
 def _cost(token: Token) -> float:
     if token.kind == "unknown":
         return 1.0 if token.type in ("holding", "title") else 2.9
+    if token.kind == "word":
+        return 2.95
     if "corrected" in token.arguments:
         return 1.9
     if "quoted" in token.arguments and token.text[0] != "《":

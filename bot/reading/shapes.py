@@ -36,7 +36,9 @@ def read_shape(sentence: Sentence) -> tuple[list[Condition], Parts]:
 
 
 def _conditions(terms: list[Term]) -> list[Condition]:
-    return list(dict.fromkeys(condition for term in terms for condition in term.conditions()))
+    conditions = list(dict.fromkeys(condition for term in terms for condition in term.conditions()))
+    # 若羌县的已经有了，给我若羌以外的: it was named only to be left out.
+    return [c for c in conditions if c.negated or c.model_copy(update={"negated": True}) not in conditions]
 
 
 def _wanted(sentence: Sentence, targets: list[Target]) -> list[Target]:
@@ -98,9 +100,11 @@ def _order(sentence: Sentence) -> Parts:
 
 def _comparison(sentence: Sentence, targets: list[Target]) -> tuple[list[Condition], Parts] | None:
     """A against B, when two or more things of one type are each to be counted."""
-    trailing = any(t.text in ("多", "少") and sentence.after(t).kind in ("stop", "then") for t in sentence.tokens)
+    plainly_more = any(len(token.text) == 1 for token in sentence.all("most", "least"))
     counts_each = sentence.has("each", "separately") and sentence.has("many", "tally")
-    if not (sentence.has("compare") or counts_each or trailing or (sentence.has("most", "least") and not targets)):
+    if not (
+        sentence.has("compare") or counts_each or (sentence.has("most", "least") and (not targets or plainly_more))
+    ):
         return None
     terms = read_terms(sentence, comparing=True)
     listed = [term for term in terms if len(term.options) > 1 and not term.first.negated_by]
@@ -111,6 +115,7 @@ def _comparison(sentence: Sentence, targets: list[Target]) -> tuple[list[Conditi
         types = [term.first.type for term in terms]
         chosen = sides = [term for term in terms if types.count(term.first.type) > 1]
     others = [target for target in targets if not sides or target.facet.type != sides[0].first.type]
+    others = [target for target in others if target.specific or not target.token.text.endswith("谁")]
     if len(sides) < 2 or any(target.grouped or target.asked for target in others):
         return None
     if others:
@@ -237,7 +242,7 @@ def _threshold(sentence: Sentence) -> Parts:
     for number in sentence.all("number"):
         before, after = sentence.before(number), sentence.after(number, "counter", "thing")
         cue = before if before.kind in ("above", "at_least") else after if after.kind == "upward" else None
-        if cue:
+        if cue and sentence.text[number.end : number.end + 1] in "份卷本篇个种家位项部次":
             least = number.number + (cue.kind == "above")
             use(number, cue)
             return {"at_least": max(least, 1)}

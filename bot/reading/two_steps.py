@@ -51,7 +51,8 @@ def _goes_on(sentence: Sentence, facet: Token, later: list[Token]) -> bool:
         wanted = sentence.after(after, "counter")
         another = wanted.kind in ("thing", "other") or (wanted.kind == "facet" and wanted.type != facet.type)
         is_itself_asked = not another and "holdings" not in sentence.after(after).arguments
-    if is_itself_asked:
+    asked_again = any(t.kind == "facet" and t.type == facet.type and is_asked(sentence, t) for t in later)
+    if is_itself_asked or (asked_again and not sentence.has("together")):
         return False
     kinds = {token.kind for token in later}
     if facet.type in USUAL_ROLES:

@@ -30,6 +30,9 @@ def read_values(sentence: Sentence, linker: Linker) -> None:
     for token in sentence.all("value"):
         if token.kind == "value":
             _apply_comparison(sentence, token)
+
+
+def absorb_labels(sentence: Sentence) -> None:
     for token in sentence.all("value"):
         _absorb_labels(sentence, token)
 
@@ -129,6 +132,13 @@ def _from(condition: Has, upward: bool, included: bool, cue: Token) -> Simple:
 
 def is_asked(sentence: Sentence, facet: Token) -> bool:
     """Whether a facet is what the question asks for or groups by, and so no mere label."""
+    if sentence.after(facet).kind in ("name", "value") and sentence.text.startswith(("为", "是"), facet.end):
+        # 有哪些比例尺为1:5万的资料
+        if (
+            any(condition.type == facet.type for condition in sentence.after(facet).condition)
+            and "wh" not in facet.arguments
+        ):
+            return False
     asking = ("which", "many", "each", "by", "same", "lift", "other")
     return (
         bool({"wh", "each", "counted", "together"} & set(facet.arguments))

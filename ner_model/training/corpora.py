@@ -61,7 +61,7 @@ class Corpora:
 
     def mentioned(self, type: str) -> list[str]:
         examples = self.titles + self.prose
-        return sorted({text for example in examples for text, label in example.pieces() if label == type})
+        return sorted({text for example in examples for text, label, _ in example.pieces() if label == type})
 
     def is_listed(self, word: str) -> bool:
         return bool(self._listed(word + "矿") or self._leading_division.fullmatch(word))

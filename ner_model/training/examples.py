@@ -6,29 +6,37 @@ from typing import NamedTuple
 from geology.text import fold
 from geology.vocabulary import Mention
 
-Piece = tuple[str, str | None]
-"""Some text, and its type if it is a mention."""
+
+class Piece(NamedTuple):
+    text: str
+    type: str | None = None
+    """If it is a mention."""
+    part: str = "request"
+    """In a message, one of `labels.PARTS`."""
 
 
 class Example(NamedTuple):
     text: str
     mentions: tuple[Mention, ...]
     intent: str | None = None
+    parts: tuple[str, ...] = ()
+    """For a search, the part that each character belongs to."""
 
     @classmethod
     def join(cls, pieces: Iterable[Piece], intent: str | None = None) -> "Example":
-        text, mentions = "", []
-        for written, type in pieces:
+        text, mentions, parts = "", [], []
+        for written, type, part in pieces:
             folded = fold(written)
             if type and folded:
                 mentions.append(Mention(len(text), len(text) + len(folded), type))
             text += folded
-        return cls(text, tuple(mentions), intent)
+            parts += [part] * len(folded)
+        return cls(text, tuple(mentions), intent, tuple(parts) if intent == "search" else ())
 
     def pieces(self) -> list[Piece]:
-        pieces: list[Piece] = []
+        pieces = []
         done = 0
         for start, end, type in self.mentions:
-            pieces += [(self.text[done:start], None), (self.text[start:end], type)]
+            pieces += [Piece(self.text[done:start]), Piece(self.text[start:end], type)]
             done = end
-        return [*pieces, (self.text[done:], None)]
+        return [*pieces, Piece(self.text[done:])]

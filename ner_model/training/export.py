@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 
 from ner_model.alphabet import Alphabet
-from ner_model.labels import INTENTS, TAGS, WINDOW
+from ner_model.labels import INTENTS, PARTS, TAGS, WINDOW
 from ner_model.tagger import DESCRIPTION_FILE, FORMAT_VERSION, NETWORK_FILE, Tagger
 from ner_model.training.examples import Example
 from ner_model.training.network import BertBiLstmCrf
@@ -42,8 +42,8 @@ def export(
             (torch.ones(2, 7, dtype=torch.int64),),
             unquantised,
             input_names=["characters"],
-            output_names=["tags", "intents"],
-            dynamic_axes={"characters": rows, "tags": rows, "intents": {0: "batch"}},
+            output_names=["tags", "parts", "intents"],
+            dynamic_axes={"characters": rows, "tags": rows, "parts": rows, "intents": {0: "batch"}},
             dynamo=False,
         )
         # Scales fixed by calibration, unlike dynamic ones, give a text the same tags in any batch.
@@ -63,6 +63,7 @@ def export(
         "settings": settings,
         "window": WINDOW,
         "tags": TAGS,
+        "parts": PARTS,
         "intents": INTENTS,
         "alphabet": alphabet.characters,
         "crf": {name: weights.double().round(decimals=4).tolist() for name, weights in network.crf.named_parameters()},

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib.resources import files
 from random import Random
 
+from ner_model.labels import PARTS
 from ner_model.training.examples import Piece
 
 Expansion = Callable[[], list[Piece]]
@@ -25,8 +26,9 @@ class Grammar:
 
     def expand(self, name: str) -> list[Piece]:
         if name in self._words:
-            return [(self._words[name](), None)]
-        return self._random.choice(self._rules[name])()
+            return [Piece(self._words[name]())]
+        pieces = self._random.choice(self._rules[name])()
+        return [piece._replace(part=name) for piece in pieces] if name in PARTS[1:] else pieces
 
     def _choice(self, tokens: Iterator[str]) -> Expansion:
         """Reads up to the closing bracket, or the end."""
@@ -45,7 +47,7 @@ class Grammar:
             return self._choice(tokens)
         if token.startswith("["):
             inner = self._choice(tokens)
-            return lambda: [("".join(text for text, _ in inner()), token[1:-1])]
+            return lambda: [Piece("".join(piece.text for piece in inner()), token[1:-1])]
         if token.startswith("<"):
             return lambda: self.expand(token[1:-1])
-        return lambda: [(token, None)]
+        return lambda: [Piece(token)]

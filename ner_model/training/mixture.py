@@ -9,11 +9,11 @@ import jieba
 
 from ner_model.labels import INTENTS, WINDOW
 from ner_model.training.corpora import Corpora
-from ner_model.training.examples import Example
+from ner_model.training.examples import Example, Piece
 from ner_model.training.grammar import Grammar
 from ner_model.training.names import Names
 
-_GENERATED = {"title": 24, "sentence": 20, "search": 30, "off_topic": 3, "greeting": 0.5, "help": 0.7, "thanks": 0.5}
+_GENERATED = {"title": 24, "sentence": 20, "search": 50, "off_topic": 4, "greeting": 0.5, "help": 0.7, "thanks": 0.5}
 _PUBLIC = {"real_title": 14, "prose": 7}
 _SWAPPED = {"site": "place", "rock": "rock_word", "mineral": "mineral_word"}
 
@@ -40,7 +40,7 @@ def mixture(corpora_folder: Path | None, seed: int) -> Iterator[Example]:
 def _names(random: Random, corpora: Corpora | None) -> Names:
     if not corpora:
         return Names(random)
-    unlabelled = (text for example in corpora.prose for text, type in example.pieces() if not type)
+    unlabelled = (text for example in corpora.prose for text, type, _ in example.pieces() if not type)
     words = {word for text in unlabelled for word in jieba.cut(text, HMM=False) if re.fullmatch("[一-鿿]{2,4}", word)}
     common = sorted(word for word in words if jieba.get_FREQ(word, 0) > 500 and not corpora.is_listed(word))
     return Names(random, corpora.places, corpora.mentioned("rock"), corpora.mentioned("mineral"), common)
@@ -49,7 +49,7 @@ def _names(random: Random, corpora: Corpora | None) -> Names:
 def _with_other_names(example: Example, names: Names) -> Example:
     """Real wording around new names, so that context is what the model learns."""
     pieces = []
-    for text, type in example.pieces():
+    for text, type, _ in example.pieces():
         if type in _SWAPPED:
             text = names.lists[_SWAPPED[type]]()
         elif type == "region" and text.startswith("西藏"):
@@ -58,5 +58,5 @@ def _with_other_names(example: Example, names: Names) -> Example:
             text = names.lists["county"]()
         elif type == "commodity" and len(text) == 1 and text != "煤":
             text = names.lists["metal"]()
-        pieces.append((text, type))
+        pieces.append(Piece(text, type))
     return Example.join(pieces)

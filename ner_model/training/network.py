@@ -1,11 +1,11 @@
-"""BERT-BiLSTM-CRF, with a head on the encoder for a message's intent."""
+"""BERT-BiLSTM-CRF, with two small heads for messages: their intent, and their parts."""
 
 import torch
 from torch import Tensor, nn
 from torchcrf import CRF
 from transformers import AutoTokenizer, BertConfig, BertModel
 
-from ner_model.labels import INTENTS, TAGS, WINDOW
+from ner_model.labels import INTENTS, PARTS, TAGS, WINDOW
 
 FULL_SIZE_ENCODER = "google-bert/bert-base-chinese"
 _IMPOSSIBLE = -1e4
@@ -20,14 +20,16 @@ class BertBiLstmCrf(nn.Module):
         width = encoder.config.hidden_size
         self.lstm = nn.LSTM(width, lstm_size, batch_first=True, bidirectional=True)
         self.tags = nn.Linear(2 * lstm_size, len(TAGS))
+        self.parts = nn.Linear(2 * lstm_size, len(PARTS))
         self.intents = nn.Linear(width, len(INTENTS))
         self.crf = CRF(len(TAGS), batch_first=True)
         self.forbid_stray_insides()
 
-    def forward(self, characters: Tensor) -> tuple[Tensor, Tensor]:
-        """Tag scores for each character, and intent scores for each row."""
+    def forward(self, characters: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Tag and part scores for each character, and intent scores for each row."""
         states = self.encoder(characters).last_hidden_state
-        return self.tags(self.lstm(states)[0]), self.intents(states.mean(dim=1))
+        in_context = self.lstm(states)[0]
+        return self.tags(in_context), self.parts(in_context), self.intents(states.mean(dim=1))
 
     @torch.no_grad()
     def forbid_stray_insides(self) -> None:

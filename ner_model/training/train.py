@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ner_model.alphabet import UNKNOWN, Alphabet, usual_alphabet
-from ner_model.labels import INTENTS, TAGS
+from ner_model.labels import INTENTS, PARTS, TAGS
 from ner_model.training.examples import Example
 from ner_model.training.export import export
 from ner_model.training.mixture import mixture
@@ -19,12 +19,13 @@ from ner_model.training.network import BertBiLstmCrf, borrow_embeddings, small_n
 
 _BATCH_CHARACTERS = 1200
 _CHECKPOINT_EVERY = 250
-_NO_INTENT = -100
+_PART_WEIGHT = 0.3
+_UNLABELLED = -100
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 9000
+    steps: int = 16000
     seed: int = 1
     width: int = 192
     layers: int = 2
@@ -92,15 +93,18 @@ def _loss(network: BertBiLstmCrf, alphabet: Alphabet, batch: list[Example]) -> T
     characters = torch.from_numpy(alphabet.encode([example.text for example in batch]))
     # Blanked and mistyped characters teach the model to lean on context.
     noise = torch.rand(characters.shape)
+    noise[[bool(example.intent) for example in batch]] /= 2.5
     characters[noise < 0.02] = UNKNOWN
-    characters = torch.where(noise < 0.01, torch.randint_like(characters, len(alphabet.characters)), characters)
+    characters = torch.where(noise < 0.013, torch.randint_like(characters, len(alphabet.characters)), characters)
     tags = [[0] * len(example.text) for example in batch]
     for row, example in zip(tags, batch, strict=True):
         for start, end, type in example.mentions:
             row[start:end] = [TAGS.index(f"B-{type}")] + [TAGS.index(f"I-{type}")] * (end - start - 1)
-    intents = torch.tensor([INTENTS.index(example.intent) if example.intent else _NO_INTENT for example in batch])
+    intents = torch.tensor([INTENTS.index(example.intent) if example.intent else _UNLABELLED for example in batch])
     with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-        tag_scores, intent_scores = network(characters)
+        tag_scores, part_scores, intent_scores = network(characters)
     tagging = -network.crf(tag_scores.float(), torch.tensor(tags), reduction="sum")
-    total: Tensor = tagging + cross_entropy(intent_scores.float(), intents, reduction="sum")
+    parts = [list(map(PARTS.index, example.parts)) or [_UNLABELLED] * len(example.text) for example in batch]
+    parting = cross_entropy(part_scores.float().transpose(1, 2), torch.tensor(parts), reduction="sum")
+    total: Tensor = tagging + _PART_WEIGHT * parting + cross_entropy(intent_scores.float(), intents, reduction="sum")
     return total / characters.numel()

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from geology.errors import InputError
-from kg_builder import csv_files
+from kg_builder import csv_files, text_files
 from kg_builder.csv_files import read_csv
 from kg_builder.files import read_sources
 from kg_builder.sources import Row

@@ -1,0 +1,77 @@
+from itertools import islice, product
+
+import numpy as np
+import pytest
+
+from ner_model.tagger import Tagger
+from ner_model.training.mixture import mixture
+from ner_model.training.scoring import mention_scores
+from ner_model.viterbi import Crf
+from ner_model.windows import overlapping_windows
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return Tagger()
+
+
+@pytest.fixture(scope="module")
+def unseen_examples():
+    return list(islice(mixture(None, seed=77), 600))
+
+
+def test_the_shipped_model_fits_the_grammars(tagger, unseen_examples):
+    assert mention_scores(tagger, unseen_examples)["all"] > 0.96
+
+
+def test_a_line_gets_the_same_tags_alone_and_in_a_batch(tagger, unseen_examples):
+    texts = ["", *(example.text for example in unseen_examples), "。"]
+    assert tagger.tag(texts) == [tagger.tag([text])[0] for text in texts]
+
+
+def test_a_long_line_without_full_stops_gives_every_mention_once(tagger):
+    text = "本次完成槽探、钻探,矿区出露青石岭组," * 60
+    found = [text[start:end] for start, end, _ in tagger.tag([text])[0]]
+    assert found == ["槽探", "钻探", "青石岭组"] * 60
+
+
+@pytest.mark.parametrize("length", [1, 127, 128, 129, 192, 193, 1000])
+def test_each_character_belongs_to_one_window(length):
+    windows = list(overlapping_windows("字" * length, 128))
+    owned = [window.offset + place for window in windows for place in window.owned if place < len(window.text)]
+    assert owned == list(range(length))
+
+
+def test_viterbi_finds_the_best_path():
+    random = np.random.default_rng(0)
+    start, end, transitions, scores = (random.normal(size=s).astype(np.float32) for s in (3, 3, (3, 3), (20, 5, 3)))
+
+    def total(row, path):
+        steps = sum(transitions[a, b] for a, b in zip(path, path[1:], strict=False))
+        return start[path[0]] + row[range(5), path].sum() + steps + end[path[-1]]
+
+    best = [list(max(product(range(3), repeat=5), key=lambda path: total(row, path))) for row in scores]
+    assert Crf(start, end, transitions).decode(scores).tolist() == best
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("富蕴县有哪些金矿资料", "search"),
+        ("明天会下雨吗", "off_topic"),
+        ("您好", "greeting"),
+        ("你能查什么", "help"),
+        ("谢谢", "thanks"),
+    ],
+)
+def test_intents(tagger, message, intent):
+    assert tagger.parse(message).intent == intent
+
+
+def test_the_parts_of_a_message(tagger):
+    aside, request, condition = "我下周要给学生上课,", "想看看富蕴县", "品位超过3克/吨"
+    parse = tagger.parse(aside + request + condition + "的金矿报告")
+    first, second = len(aside), len(aside + request)
+    assert parse.chance("aside", 0, first - 1) > 0.5
+    assert parse.chance("request", first, second) > 0.5
+    assert parse.chance("other_condition", second, second + len(condition)) > 0.5
