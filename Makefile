@@ -1,10 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
+RASA_PORT ?= 5005
 BIN := .venv/bin
 # The sample never goes into an archive's own Neo4j.
 SAMPLE := env -u NEO4J_URI $(BIN)/diwen
 
-.PHONY: install run test test-neo4j lint neo4j model bench
+.PHONY: install run test test-neo4j test-rasa lint neo4j rasa rasa-shell model bench
 
 install: .venv/installed
 
@@ -19,6 +20,10 @@ test: .venv/installed-dev
 test-neo4j: .venv/installed-dev
 	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/templates
 
+test-rasa: .venv/installed-dev
+	$(BIN)/python -m scripts.rasa.stack check
+	DIWEN_TEST_RASA=1 $(BIN)/pytest -q tests/rasa
+
 lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -28,6 +33,12 @@ lint: .venv/installed-dev .venv/installed-train
 
 neo4j: install
 	@$(BIN)/python scripts/neo4j/server.py serve
+
+rasa: install
+	@$(BIN)/python -m scripts.rasa.stack serve --port $(PORT) --rasa-port $(RASA_PORT) $(if $(DATA),--data "$(DATA)")
+
+rasa-shell: install
+	@$(BIN)/python -m scripts.rasa.stack shell $(if $(DATA),--data "$(DATA)")
 
 model: .venv/installed-train
 	$(BIN)/diwen train --out runs/tagger $(if $(CORPORA),--corpora "$(CORPORA)")

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 from importlib.resources import files
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -13,6 +13,9 @@ from actions.replies import Reply
 from bot.api_errors import STATUSES, ApiError, Code, ErrorReply, reporting_outages
 from bot.api_requests import AskRequest, is_staff, read_ask_request
 from bot.assistant import Assistant
+
+if TYPE_CHECKING:
+    from bot.dialogue.client import RasaClient
 
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _PAGE_HEADERS = _HEADERS | {
@@ -30,15 +33,17 @@ class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
-def create_app(assistant: Assistant, staff_token: str | None) -> FastAPI:
-    """With no `staff_token`, nobody has staff rights."""
+def create_app(assistant: Assistant, staff_token: str | None, rasa: "RasaClient | None" = None) -> FastAPI:
+    """With no `staff_token`, nobody has staff rights. With `rasa`, every question goes through it."""
     app = FastAPI(title="diwen 地问", version=version("diwen"), docs_url=None, redoc_url=None, redirect_slashes=False)
 
     @app.get("/health", operation_id="health", response_model=Health, responses=_errors("wrong_token", "unavailable"))
-    def health(request: Request) -> Response:
+    async def health(request: Request) -> Response:
         """200 once questions can be answered."""
         with reporting_outages(is_staff(request, staff_token)):
-            assistant.check()
+            await run_in_threadpool(assistant.check)
+            if rasa:
+                await rasa.check()
         return _json(Health())
 
     @app.post(
@@ -59,6 +64,8 @@ def create_app(assistant: Assistant, staff_token: str | None) -> FastAPI:
         staff = is_staff(request, staff_token)
         asked = await read_ask_request(request)
         with reporting_outages(staff):
+            if rasa:
+                return _json(await rasa.ask(asked.question, asked.context, staff=staff, limit=asked.limit))
             reply = await run_in_threadpool(
                 assistant.ask, asked.question, asked.context, staff=staff, limit=asked.limit
             )

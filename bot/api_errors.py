@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from geology.errors import DiwenError
+from geology.errors import DiwenError, UnavailableError
 from graph_store.interface import QueryTimeoutError
 
 Code = Literal[
@@ -32,7 +32,7 @@ STATUSES: dict[Code, int] = {
     "unavailable": 503,
 }
 
-_OUTAGE = "图谱数据库暂时无法访问。请稍后再试；如果一直如此，请联系管理员查看服务日志。"
+_OUTAGE = "{}暂时无法访问。请稍后再试；如果一直如此，请联系管理员查看服务日志。"
 
 _log = logging.getLogger(__name__)
 
@@ -51,13 +51,22 @@ class ApiError(Exception):
         self.headers = headers or {}
 
 
+class RasaError(UnavailableError):
+    """Rasa is down, slow or silent."""
+
+
+def outage_text(error: DiwenError, staff: bool) -> str:
+    """Logs the cause. A visitor is told only which part failed: the cause may name a path or a server's address."""
+    _log.error("%s", error)
+    if staff or isinstance(error, QueryTimeoutError):
+        return str(error)
+    return _OUTAGE.format("对话服务" if isinstance(error, RasaError) else "图谱数据库")
+
+
 @contextmanager
 def reporting_outages(staff: bool) -> Iterator[None]:
     """Once a request is valid, any `DiwenError` is the server's: a missing data folder too."""
     try:
         yield
     except DiwenError as error:
-        _log.error("%s", error)
-        # Other messages may name a path or Neo4j's address.
-        shown = staff or isinstance(error, QueryTimeoutError)
-        raise ApiError("unavailable", str(error) if shown else _OUTAGE) from error
+        raise ApiError("unavailable", outage_text(error, staff)) from error

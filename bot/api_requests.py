@@ -40,7 +40,7 @@ def is_staff(request: Request, staff_token: str | None) -> bool:
 
 
 async def read_ask_request(request: Request) -> AskRequest:
-    body = await _bounded_body(request)
+    body = await bounded_body(request)
     try:
         # Unlike the standard library's, pydantic's parser refuses lone surrogates and deep nesting.
         asked = AskRequest.model_validate_json(body)
@@ -51,7 +51,7 @@ async def read_ask_request(request: Request) -> AskRequest:
     return asked
 
 
-async def _bounded_body(request: Request) -> bytearray:
+async def bounded_body(request: Request) -> bytearray:
     """Counts what arrives, since a chunked body declares no length."""
     body = bytearray()
     try:

@@ -1,12 +1,14 @@
 """Answers a message: the tagger and the reader make a request of it, and the actions carry that out."""
 
 import threading
+from collections.abc import Callable
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from pydantic import JsonValue, ValidationError
 
 from actions import refusals
-from actions.conversation import Conversation
+from actions.conversation import Conversation, Request
 from actions.linking import Linker
 from actions.replies import DEFAULT_LIMIT, LONGEST_QUESTION, MOST_ROWS, Reply
 from actions.results import Results
@@ -17,13 +19,49 @@ from geology.text import fold
 from graph_store.views import Published, View
 from ner_model.tagger import Tagger
 
+T = TypeVar("T")
+
+
+class Exchange:
+    """One message's turn on one view, in the steps that a dialogue manager can take apart."""
+
+    def __init__(self, tagger: Tagger, linker: Linker, view: View, context: JsonValue) -> None:
+        self.names = view.names
+        self._tagger = tagger
+        self._linker = linker
+        self._results = Results(view, linker.hierarchy)
+        self._conversation = Conversation(context, self._results)
+
+    def answer(self, text: str, limit: int) -> Reply:
+        try:
+            return self.carry_out(self.read(text), text, limit)
+        except refusals.Refusal as refusal:
+            return self.refuse(refusal)
+
+    def read(self, text: str) -> Request:
+        """Takes folded text. Raises a `Refusal` rather than guess, as does `carry_out`."""
+        try:
+            return read(self._tagger.parse(text), self._linker, self._conversation)
+        except ValidationError:
+            raise refusals.too_involved() from None
+
+    def carry_out(self, request: Request, text: str, limit: int) -> Reply:
+        try:
+            return take_turn(request, text, self._conversation, self._results, limit)
+        except ValidationError:
+            raise refusals.too_involved() from None
+
+    def refuse(self, refusal: refusals.Refusal) -> Reply:
+        refusal.reply.context = remembered(self._conversation.memory)
+        return refusal.reply
+
 
 class Assistant:
     """Keeps no conversation, and is safe to share between threads."""
 
     def __init__(self, published: Published) -> None:
         self._published = published
-        self._tagger = Tagger()
+        self.tagger = Tagger()
         self._linkers: WeakKeyDictionary[View, Linker] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
@@ -36,22 +74,11 @@ class Assistant:
             raise InputError("问题是空的，请输入要问的内容。")
         if not 1 <= limit <= MOST_ROWS:
             raise InputError(f"limit 须在1至{MOST_ROWS}之间。")
-        parse = self._tagger.parse(text)
+        return self.exchange(context, staff, lambda exchange: exchange.answer(text, limit))
 
-        def turn(view: View) -> Reply:
-            linker = self._linker(view)
-            results = Results(view, linker.hierarchy)
-            conversation = Conversation(context, results)
-            try:
-                return take_turn(read(parse, linker, conversation), text, conversation, results, limit)
-            except refusals.Refusal as refusal:
-                reply = refusal.reply
-            except ValidationError:
-                reply = refusals.too_involved().reply
-            reply.context = remembered(conversation.memory)
-            return reply
-
-        return self._published.read(staff, turn)
+    def exchange(self, context: JsonValue, staff: bool, act: Callable[[Exchange], T]) -> T:
+        """The result of `act`, which is run again if another build is published meanwhile."""
+        return self._published.read(staff, lambda view: act(Exchange(self.tagger, self._linker(view), view, context)))
 
     def warm_up(self) -> None:
         """Loads now what the first questions would otherwise wait for."""

@@ -68,7 +68,7 @@ def serve(
     from diwen.settings import Settings
 
     with _assistant(data) as assistant:
-        serve(assistant, Settings().staff_token, host, port)
+        serve(assistant, Settings(), host, port)
 
 
 @app.command(help="对文本文件的每一行，输出一行 JSON：建图时会从中取得的事实。")

@@ -1,15 +1,19 @@
 """Runs the HTTP server."""
 
+import re
 import socket
 
 import uvicorn
+from fastapi import FastAPI
 
 from bot.api import create_app
 from bot.assistant import Assistant
+from diwen.settings import Settings
 from geology.errors import InputError
 
 
-def serve(assistant: Assistant, staff_token: str | None, host: str, port: int) -> None:
+def serve(assistant: Assistant, settings: Settings, host: str, port: int) -> None:
+    app = _app(assistant, settings)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -21,5 +25,25 @@ def serve(assistant: Assistant, staff_token: str | None, host: str, port: int) -
         assistant.warm_up()
         address = f"[{host}]" if ":" in host else host
         print(f"地问已启动：http://{address}:{listener.getsockname()[1]}/ （按 Ctrl-C 停止）", flush=True)
-        config = uvicorn.Config(create_app(assistant, staff_token), log_level="warning", server_header=False)
+        config = uvicorn.Config(app, log_level="warning", server_header=False)
         uvicorn.Server(config).run([listener])
+
+
+def _app(assistant: Assistant, settings: Settings) -> FastAPI:
+    if not settings.rasa_url:
+        return create_app(assistant, settings.staff_token)
+    from bot.dialogue.client import RasaClient
+    from bot.dialogue.endpoints import add_rasa_endpoints
+    from bot.dialogue.grants import Grants
+    from bot.dialogue.nlu import SHIPPED_PROJECT, Interpreter
+
+    token = settings.diwen_rasa_token.get_secret_value()
+    if not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
+        raise InputError(
+            "设置了 RASA_URL，还须给地问和 Rasa 设置同一个 DIWEN_RASA_TOKEN：至少16位字母或数字。make rasa 会代为设置。"
+        )
+    grants = Grants()
+    app = create_app(assistant, settings.staff_token, RasaClient(settings.rasa_url, grants))
+    interpreter = Interpreter(assistant.tagger, settings.diwen_rasa_project or SHIPPED_PROJECT)
+    add_rasa_endpoints(app, token, interpreter, assistant, grants)
+    return app

@@ -1,5 +1,7 @@
 """What the environment sets."""
 
+from pathlib import Path
+
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -13,6 +15,9 @@ class Settings(BaseSettings):
     neo4j_username: str = "neo4j"
     neo4j_password: SecretStr = SecretStr("")
     diwen_staff_token: SecretStr | None = None
+    rasa_url: str | None = None
+    diwen_rasa_token: SecretStr = SecretStr("")
+    diwen_rasa_project: Path | None = None
 
     @property
     def neo4j(self) -> Neo4jAccess | None:

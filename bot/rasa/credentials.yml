@@ -1,0 +1,2 @@
+# diwen uses the REST channel. Whoever reaches Rasa on any channel without diwen's grant is a visitor.
+rest:

@@ -1,0 +1,7 @@
+FROM python:3.11.9-slim-bookworm
+
+RUN --mount=target=/source pip install --no-cache-dir /source
+RUN useradd --uid 1000 --create-home diwen && install -d -o diwen /data
+
+USER 1000
+ENTRYPOINT ["diwen"]
