@@ -22,7 +22,7 @@ def advise(reply: AnswerReply, query: Query, values: list[str], results: Results
     total = reply.count if isinstance(reply, CountReply) else reply.total
     if query.shape in ("employers", "employees"):
         reply.suggestions = [f"{name}的基本情况" for name in values[:2]]
-    elif total or results.count(query.selection().but(by_year=None)):
+    elif total or results.count(results.settled(query.selection().but(by_year=None))):
         _suggest(reply, query, total, results)
     else:
         _explain_emptiness(reply, query, results)
@@ -55,10 +55,10 @@ def _suggest(reply: AnswerReply, query: Query, total: int, results: Results) -> 
 
 
 def _explain_emptiness(reply: AnswerReply, query: Query, results: Results) -> None:
-    selection = query.selection().but(by_year=None)
+    selection = results.settled(query.selection().but(by_year=None))
     numbered = any(isinstance(c, Numbered) and not c.negated for c in query.conditions)
     for condition in query.conditions[:_MOST_PROBES]:
-        rest = selection.but(conditions=tuple(c for c in query.conditions if c is not condition))
+        rest = selection.but(conditions=tuple(c for c in selection.conditions if c != condition))
         if numbered and isinstance(condition, Has):
             facet = Facet(type=condition.type, roles=condition.roles)
             if recorded := [group.key for group in results.groups(rest, facet)]:
@@ -98,6 +98,6 @@ def _mention_titles(reply: AnswerReply, query: Query, results: Results) -> None:
         if isinstance(site, Has) and site.type == "site" and not site.negated and len(site.names) == 1:
             others = [c for c in query.conditions if c is not site]
             missed = (*others, Titled(words=site.names[0]), site.model_copy(update={"negated": True}))
-            if count := results.count(query.selection().but(by_year=None, conditions=missed)):
+            if count := results.count(results.settled(query.selection().but(by_year=None, conditions=missed))):
                 reply.notes.append(f"另有{count}份的题名含“{site.names[0]}”，但矿区没有记作它，未计入。")
                 reply.suggestions.insert(0, f"题名含“{site.names[0]}”的资料有哪些")

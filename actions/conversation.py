@@ -12,7 +12,7 @@ from pydantic import Field, JsonValue, ValidationError
 from actions import refusals
 from actions.results import Results
 from cypher_templates.conditions import MOST_NAMES, Between, Condition, Either, Has, Name, Numbered, Part, Recorded
-from cypher_templates.query import Query, Sharing
+from cypher_templates.query import Branch, Query, Sharing
 
 
 class Listed(Part):
@@ -106,8 +106,14 @@ class Conversation:
     def next_query(self, request: Request, text: str) -> Query:
         parts = dict(request.parts)
         usual_shape = parts.pop("usual_shape", "holdings")
-        if request.follows and not self.query and (self._unreadable or request.lifted and not request.conditions):
+        if request.follows and not self.query and (self._unreadable or (request.lifted and not request.conditions)):
             raise refusals.no_earlier_question(text)
+        if words := parts.get("against"):
+            return _against(self.earlier(words), request.conditions, words)
+        if "ranking" in parts and "shape" not in parts:
+            if not (self.query and self.query.facet):
+                raise refusals.not_understood(text)
+            return self.query.but(shape="groups", ranking=parts["ranking"])
         if not (request.follows and self.query):
             fields = {"shape": usual_shape, "conditions": tuple(request.conditions), "sharing": request.sharing}
             return Query.model_validate(fields | parts)
@@ -133,12 +139,22 @@ class Conversation:
         return None
 
 
+def _against(last: Query, rival: list[Condition], words: str) -> Query:
+    """跟托里县比呢: the last query's own condition of that type is the other side."""
+    own = tuple(condition for condition in last.conditions if condition.type == rival[0].type)
+    if not own:
+        raise refusals.not_understood(words)
+    rest = tuple(condition for condition in last.conditions if condition not in own)
+    sides = (Branch(conditions=own), Branch(conditions=tuple(rival)))
+    return last.selection().but(shape="comparison", conditions=rest, branches=sides)
+
+
 def _reshaped(last: Query, parts: dict[str, Any], request: Request) -> Query:
     """The same holdings with no shape yet. A count or list of the last answer's values stays about those values."""
-    if last.facet and last.shape != "groups" and parts.get("shape") in ("count", "holdings") and "facet" not in parts:
-        if not request.names_holdings:
-            parts["shape"] = "count" if parts["shape"] == "count" else "values"
-            return last
+    unspecific = parts.get("shape") in ("count", "holdings") and "facet" not in parts and not request.names_holdings
+    if unspecific and last.facet and last.shape != "groups":
+        parts["shape"] = "count" if parts["shape"] == "count" else "values"
+        return last
     selection = last.selection()
     if last.shape == "comparison":
         sides = tuple(tuple(c for c in b.conditions if not isinstance(c, Either)) for b in last.branches)

@@ -164,6 +164,8 @@ def _general_spellings() -> dict[str, list[Meaning]]:
                     )
     for spelling, forms in METHOD_SLANG.items():
         spellings[spelling].append(Meaning("method", forms))
+    for spelling in ("对外开放", "对外公开"):
+        spellings[spelling].append(Meaning("secrecy", SECRECY_ORDER[:1]))
     for spelling in ("涉密", "保密", "带密级"):
         spellings[spelling].append(Meaning("secrecy", SECRECY_ORDER[2:]))
     for spelling, keys in gazetteer().full_spellings.items():

@@ -25,7 +25,15 @@ class Results:
         self._widen = hierarchy.widen
 
     def settled(self, query: Query) -> Query:
-        """With "earliest" or "latest" turned into the years that it means."""
+        """With "earliest", "latest" and a ranked first step turned into the years and names that they mean."""
+        if (step := query.sharing) and (step.by_year or step.ranking):
+            first = self.settled(step.first_step())
+            query = query.but(
+                sharing=step.model_copy(update={"conditions": first.conditions, "by_year": None, "ranking": None})
+            )
+            if step.ranking and (names := tuple(group.key for group in self.groups(first, step.facet))):
+                leaders = Has(type=step.onward.type, roles=step.onward.roles, names=names)
+                query = query.but(sharing=None, conditions=(leaders, *query.conditions))
         if not query.by_year:
             return query
         years = sorted(

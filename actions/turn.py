@@ -40,6 +40,8 @@ def take_turn(
         query, page = _turn_page(request.command, text, conversation, limit)
     else:
         query, page = conversation.next_query(request, text), Page(0, limit)
+    if query.shape == "boolean" and not (query.conditions or query.sharing):
+        raise ask_for_conditions(names)
     for linked in _links(query):
         if linked.type not in _ALWAYS_ASKABLE and names.relations.isdisjoint(linked.roles):
             raise refusals.not_recorded(role_names(linked.roles[:1]))

@@ -66,7 +66,8 @@ def _grouped(reply: GroupsReply, query: Query) -> str:
         which = "最少" if query.ranking.ascending else "最多"
         names = "、".join(group.key for group in groups)
         measure = facet_name(query.counted) if query.counted else "份数"
-        return f"{selection(query)}中，{measure}{which}的{facet_name(query.facet)}是{names}，{'各' * (len(groups) > 1)}有{groups[0].count}{unit}。"
+        amount = f"{'各' * (len(groups) > 1)}有{groups[0].count}{unit}"
+        return f"{selection(query)}中，{measure}{which}的{facet_name(query.facet)}是{names}，{amount}。"
     return f"{understood(query)}，共{reply.total}项。"
 
 

@@ -24,11 +24,20 @@ class Facet(Linked):
         return self
 
 
+class Ranking(Part):
+    """The first `places`, ties kept."""
+
+    places: Amount = 1
+    ascending: bool = False
+
+
 class Sharing(Part):
-    """The first of two steps: what the holdings that meet `conditions` lead to, others lead to in `roles`."""
+    """The first of two steps: what the holdings that meet `conditions` lead to, others lead to `onward`."""
 
     conditions: Conditions
+    by_year: Ranking | None = None
     facet: Facet
+    ranking: Ranking | None = None
     onward: Linked
 
     @model_validator(mode="after")
@@ -37,19 +46,18 @@ class Sharing(Part):
             raise ValueError("both steps must be of one type")
         return self
 
+    def first_step(self) -> "Query":
+        shape: Shape = "groups" if self.ranking else "values"
+        return Query(
+            shape=shape, conditions=self.conditions, by_year=self.by_year, facet=self.facet, ranking=self.ranking
+        )
+
 
 class Branch(Part):
     """A value must have a holding that meets these conditions or, if `absent`, must have none."""
 
     conditions: Annotated[Conditions, Field(min_length=1)]
     absent: bool = False
-
-
-class Ranking(Part):
-    """The first `places`, ties kept."""
-
-    places: Amount = 1
-    ascending: bool = False
 
 
 class Query(Part):
@@ -76,6 +84,8 @@ class Query(Part):
             raise ValueError("a comparison needs its sides")
         if self.branches and not self.facet and self.shape != "comparison":
             raise ValueError("branches need a facet")
+        if self.branches and self.counted:
+            raise ValueError("groups with branches count holdings")
         return self
 
     def but(self, **changes: object) -> "Query":

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cypher_templates.conditions import Condition, Has, role_names, role_phrase
-from cypher_templates.query import Branch, Facet, Query
+from cypher_templates.query import Branch, Facet, Query, Ranking
 from geology.ontology import DOER_ROLES, TYPES
 
 _LEVELS = {"province": "省区", "prefecture": "地州", "county": "县级行政区", "decade": "年代"}
@@ -21,7 +21,7 @@ def selection(query: Query) -> str:
     """A noun phrase for the holdings that a query is about."""
     phrases = [condition.phrase() for condition in query.conditions]
     if sharing := query.sharing:
-        shared = f"“{_holdings(_phrases(sharing.conditions))}”的{facet_name(sharing.facet)}"
+        shared = f"“{selection(sharing.first_step())}”{_ranked(sharing.ranking)}的{facet_name(sharing.facet)}"
         phrases.insert(0, role_phrase(sharing.onward.roles, shared))
     noun = _holdings("、".join(phrases))
     if ranking := query.by_year:
@@ -51,8 +51,16 @@ def understood(query: Query) -> str:
     if query.at_least:
         sentence += f"，只取不少于{query.at_least}的"
     if ranking := query.ranking:
-        sentence += f"，取{'最少' if ranking.ascending else '最多'}的{f'{ranking.places}名' * (ranking.places > 1)}"
+        sentence += f"，取{_ranked(ranking)}的"
     return sentence
+
+
+def _ranked(ranking: Ranking | None) -> str:
+    if not ranking:
+        return ""
+    if ranking.places == 1:
+        return "最少" if ranking.ascending else "最多"
+    return f"排在{'后' if ranking.ascending else '前'}{ranking.places}名"
 
 
 def _phrases(conditions: Iterable[Condition]) -> str:

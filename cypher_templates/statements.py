@@ -56,7 +56,8 @@ def facts(number: str, roles: Iterable[str], widen: Widen) -> Statement:
     writer = Writer(widen)
     holding = f"h:Holding {{name: {writer.param(number)}}}"
     parts = [
-        f"MATCH ({holding})-[r:{RELATIONS[role].chinese}]->(v) RETURN '{role}' AS role, v.name AS value, r.source AS source"
+        f"MATCH ({holding})-[r:{RELATIONS[role].chinese}]->(v) "
+        f"RETURN '{role}' AS role, v.name AS value, r.source AS source"
         for role in roles
     ]
     return writer.finish("facts", ["\nUNION ALL ".join(parts)])

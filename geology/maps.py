@@ -8,7 +8,8 @@ from geology.vocabulary import Mention
 
 _CHINESE_NUMBER = r"[一二两三四五六七八九十百千万][一二两三四五六七八九十百千万点零]{0,6}"
 _DENOMINATOR = (
-    r"\d{1,3}(?:\.\d{1,2})?(?:[十百千]?万|[千百])|[1-9]\d{0,2}(?:[, ]000){1,2}(?!\d)|[1-9]\d{0,6}0(?![\d年])"
+    r"\d{1,3}(?:\.\d{1,2})?(?:[十百千]?万|[千百]|[WK](?![A-Z-]))"
+    r"|[1-9]\d{0,2}(?:[, ]000){1,2}(?!\d)|[1-9]\d{0,6}0(?![\d年])"
     rf"|(?=.{{0,4}}[百千万]){_CHINESE_NUMBER}"
 )
 _SCALE = rf"[1一][:/比](?P<ratio>{_DENOMINATOR})|(?P<fraction>{_DENOMINATOR})分之[一1]"
@@ -21,7 +22,7 @@ _NEW_SHEET = r"[E-N](?:4[3-9]|5[0-3]) ?[B-H] ?\d{3} ?\d{3}"
 _SHEET = re.compile(rf"(?<![E-Z])(?:{_OLD_SHEET}|{_NEW_SHEET})(?:(?=1[:/]\d)|(?![\d:]|/\d))")
 SCALE = re.compile(_SCALE)
 _SIGN = re.compile(r"[E-N]-?[45]\d|[1一][:/比]|分之")
-_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10000}
+_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10000, "K": 1000, "W": 10000}
 
 
 def find_map_references(text: str) -> list[Mention]:
@@ -42,7 +43,7 @@ def find_map_references(text: str) -> list[Mention]:
 
 
 def read_denominator(written: str) -> int | None:
-    if plain := re.fullmatch(r"([\d.]+)([十百千万]*)", re.sub("[, ]", "", written)):
+    if plain := re.fullmatch(r"([\d.]+)([十百千万WK]*)", re.sub("[, ]", "", written)):
         number = float(plain[1])
         for unit in plain[2]:
             number *= _UNITS[unit]

@@ -72,8 +72,10 @@ class _Employment:
 
     def add(self, holding: str, facts: dict[Claim, str]) -> None:
         people = [claim.value for claim in facts if claim.relation in _EMPLOYEE_ROLES]
+        # A 承担单位 may be the company that hired the authors' team, so it counts only without a 形成单位.
+        doer = next((role for role in DOER_ROLES if any(claim.relation == role for claim in facts)), None)
         for (relation, _, unit), column in facts.items():
-            if relation == "employer" or relation in DOER_ROLES:
+            if relation in ("employer", doer):
                 found = self._stated if relation == "employer" else self._inferred
                 for person in people:
                     found.setdefault((person, unit), f"案卷{holding}的{column}")

@@ -1,126 +1,118 @@
 """Sets aside the talk around a request: who is asking and why. The model says where it is."""
 
-from bot.reading.tokens import Sentence, Token, use
+from bot.reading.tokens import ASKING, COMPARING, NAMING, UNREAD, Sentence, Token, holds, use
 from ner_model.tagger import Parse
 
-_NAMING = ("name", "value", "unknown")
-_ASKING = ("which", "many", "list", "tally", "yesno", "most", "least", "earliest", "latest")
 _EXCLUDING = ("drop", "except", "besides", "lift", "narrow", "replace")
-_COMPARING = ("above", "below", "at_least", "at_most", "upward", "downward")
-# 下个月去托克逊县，想看看金矿资料: a place or commodity in an aside is still what the request is about.
-_SETTING = {"region", "site", "belt", "tectonic_unit", "commodity", "holding", "title", "sheet"}
 _POINTING = ("pronoun", "pointer", "this", "these", "same")
-_OTHERS = ("其他", "其它", "别的", "其余", "剩下", "别家", "别人")
+_PLACES = {"region", "site", "belt", "tectonic_unit", "sheet"}
 
 
 def set_aside_small_talk(sentence: Sentence, parse: Parse) -> None:
+    aside = _asides(sentence, parse)
+    request = [token for token in sentence.tokens if token not in aside]
+    names = _still_meant([t for t in aside if t.kind in NAMING and not _is_the_speaker(sentence, t)], request)
+    # 师姐记得这份是张三负责的，对吗: with no names of its own, the request is about what the aside says.
+    predicating = () if holds(request, *NAMING) else ("role", "together", "de")
+    # 他的负责人是哪位 aside, 这位老师 in the request; “资料类别”一栏待补，该填什么
+    lacks_subject = (
+        holds(request, "pronoun")
+        or not holds(request, "thing", "facet", *NAMING, *ASKING)
+        or (holds(request, "which") and not holds(request, "facet", "thing", "counter"))
+    )
+    for token in aside:
+        listing = token.kind in ("and", "or", "both") and any(name.start > token.start for name in names)
+        follows_name = listing or (names and names[0].start < token.start and token.kind in predicating)
+        wanted = token.kind == "facet" and lacks_subject and token.arguments[1] != "*" and len(token.text) > 2
+        if token not in names and not follows_name and not wanted:
+            use(token)
+
+
+def _asides(sentence: Sentence, parse: Parse) -> list[Token]:
     clauses = sentence.clauses()
-    if not clauses:
-        return
     chances = [parse.chance("aside", clause[0].start, clause[-1].end) for clause in clauses]
     aside: list[Token] = []
     for clause, chance in zip(clauses, chances, strict=True):
         later = [token for token in sentence.tokens if token.start > clause[-1].start]
-        narrates = _holds(later, "request") and parse.chance("other_condition", clause[0].start, clause[-1].end) < 0.2
-        if (chance > min(chances) and chance > _evidence_needed(clause, not later[1:])) or (
-            narrates and _is_story(clause, later)
+        conditional = parse.chance("other_condition", clause[0].start, clause[-1].end) > 0.2
+        if chance > max(min(chances), _evidence_needed(clause, not later[1:])) or (
+            _is_story(clause, later) and not conditional
         ):
             aside += clause
         elif len(clauses) == 1 or len(clause) > 8:
             aside += _unpunctuated_aside(clause, parse) + _unpunctuated_aside(clause[::-1], parse)
-    if not any(
-        token.kind in (*_ASKING, "thing", "facet", "request", "de") and token not in aside for token in sentence.tokens
-    ):
+        aside += _occasion(clause)
+    if not holds((token for token in sentence.tokens if token not in aside), *ASKING, "thing", "request", "de"):
         # What is left asks for nothing, so the last clause that does was no aside.
-        asking = [
-            clause for clause in clauses if _holds(clause, "thing") and _holds(clause, *_ASKING, "request", "other")
-        ]
+        asking = [clause for clause in clauses if holds(clause, "thing") and holds(clause, *ASKING, "request", "other")]
         aside = [token for token in aside if token not in (asking[-1] if asking else ())]
-    request = [token for token in sentence.tokens if token not in aside]
-    names = _still_meant([token for token in aside if token.kind in _NAMING], request)
-    # 师姐记得这份是张三负责的，对吗: with no names of its own, the request is about what the aside says.
-    linking = ("role", "and", "or", "together", "de") if not _holds(request, *_NAMING) else ("and", "or")
-    for token in aside:
-        listed = names and names[0].start <= token.start and token.kind in linking
-        if token not in names and not (listed and (token.kind in ("role", "de") or token.start < names[-1].start)):
-            use(token)
-
-
-def _holds(tokens: list[Token], *kinds: str) -> bool:
-    return any(token.kind in kinds for token in tokens)
-
-
-def _is_story(clause: list[Token], later: list[Token]) -> bool:
-    """A statement in other words, before the clause that asks."""
-    demands = _holds(clause, *_ASKING, *_EXCLUDING, *_COMPARING, "by", "not", "top") or clause[-1].kind in (
-        "de",
-        "thing",
-    )
-    return (
-        _holds(clause, "word", "measure")
-        and _holds(later, *_ASKING, "thing")
-        and not demands
-        and not _holds(clause, "value")
-    )
+    return aside
 
 
 def _evidence_needed(clause: list[Token], last: bool) -> float:
     """More, where taking the clause for an aside would drop what looks like a condition."""
-    if _holds(clause, "measure", "word") and _holds(clause, "number") and _holds(clause, *_COMPARING):
+    text = "".join(token.text for token in clause)
+    if holds(clause, *UNREAD) and holds(clause, "number") and holds(clause, *COMPARING):
         return 1.0
-    unread = _holds(clause, "word", "self")
-    if (
-        _holds(clause, *_NAMING, "facet")
-        and not unread
-        and (_holds(clause, *_EXCLUDING, "by") or clause[-1].kind == "de")
-    ):
-        return 0.99
-    return 0.9 if (last and _holds(clause, *_ASKING)) or (_holds(clause, *_NAMING) and not unread) else 0.5
+    if last and text.startswith(("要", "只要", "得是", "必须", "最好")) and text.endswith("的"):
+        return 1.0
+    narrated = holds(clause, "word", "self") or text.startswith("我")
+    if holds(clause, *NAMING, "facet") and not narrated:
+        return 0.99 if holds(clause, *_EXCLUDING, "by") or clause[-1].kind == "de" else 0.9
+    return 0.9 if last and holds(clause, *ASKING) else 0.5
+
+
+def _is_story(clause: list[Token], later: list[Token]) -> bool:
+    """A statement in other words, before the clause that asks."""
+    demands = holds(clause, *ASKING, *_EXCLUDING, *COMPARING, "by", "not", "top", "value") or clause[-1].kind in (
+        "de",
+        "thing",
+    )
+    return holds(clause, *UNREAD) and not demands and holds(later, "request") and holds(later, *ASKING, "thing")
+
+
+def _occasion(clause: list[Token]) -> list[Token]:
+    """矿业公司的人来查…: what is said before the request, if the names all come after it."""
+    first_name = next((place for place, token in enumerate(clause) if token.kind in NAMING), 0)
+    last_request = max((place for place in range(first_name) if clause[place].kind == "request"), default=0)
+    lead = clause[:last_request]
+    steers = holds(lead, *ASKING, *_EXCLUDING, *COMPARING, "by", "not", "each", "these", "whole", "ordinal")
+    return lead if holds(lead, "word") and not steers else []
 
 
 def _unpunctuated_aside(tokens: list[Token], parse: Parse) -> list[Token]:
     """The tokens from one end of a clause for as long as the model is sure, if that leaves a request."""
     sure = next((n for n, t in enumerate(tokens) if parse.chance("aside", t.start, t.end) < 0.8), 0)
     run = tokens[:sure]
-    return run if _holds(run, "word", "self") and sum(len(token.text) for token in run) > 3 else []
+    return run if holds(run, "word", "self") and sum(len(token.text) for token in run) > 3 else []
 
 
-def _types(token: Token) -> set[str]:
-    return {meaning.type for meaning in token.meanings} if token.kind == "name" else {token.type}
+def _is_the_speaker(sentence: Sentence, name: Token) -> bool:
+    """我叫张三, 我是新疆大学的学生."""
+    cue = sentence.before(name, "word")
+    return cue.kind == "self" and cue.text != "我在" and not name.types.isdisjoint({"person", "organisation"})
 
 
 def _still_meant(names: list[Token], request: list[Token]) -> list[Token]:
-    """The names in asides that the request is about, though it does not repeat them."""
-    own = {type for token in request if token.kind in _NAMING for type in _types(token)}
-    pointed = {token.arguments[0] for token in request if token.kind == "pronoun"}
-    if _holds(request, *_POINTING):
-        pointed |= {token.type for token in request if token.kind == "facet"}
-    others = next((token for token in request if token.text in _OTHERS), None)
-    kept = []
-    for token in names:
-        types = _types(token)
-        if (
-            types & own
-            or "holding" in own
-            or (token.kind == "unknown" and types.isdisjoint({"region", "holding", *pointed}))
-        ):
-            continue
-        if others and not _holds(request, *_POINTING) and "holding" not in types:
-            # 九队做的我都看过了，要别家的
-            token.negated_by = Token(others.start, others.end, others.text, "used", ("except",))
-        elif not (types & (_SETTING | pointed) or not own):
-            continue
-        kept.append(token)
+    """下个月去托克逊县，想看看金矿资料: the names in asides that the request is about without repeating them."""
+    own = {type for token in request if token.kind in NAMING for type in token.types}
+    if "holding" in own:
+        return []
     pronoun = next((token for token in request if token.kind == "pronoun"), None)
-    people = [token for token in kept if pronoun and pronoun.arguments[0] in _types(token)]
-    if pronoun and len(people) == 1:
+    wanted = {"commodity"} | (set() if own & _PLACES else _PLACES) | set(pronoun.arguments if pronoun else ())
+    if holds(request, *_POINTING, "other"):
+        wanted |= {"holding", "title"} | {token.type for token in request if token.kind == "facet"}
+    # 九队做的我都看过了，要别家的
+    excluding = holds(request, "other", "drop") and not holds(request, "facet")
+    kept = [
+        token
+        for token in names
+        if token.types.isdisjoint(own) and (not own or excluding or token.types & wanted)
+        if token.kind != "unknown" or not own or token.type in ("region", "holding") or holds(request, *_POINTING)
+    ]
+    meant = [token for token in kept if pronoun and pronoun.arguments[0] in token.types]
+    if pronoun and len(meant) == 1:
         # The name takes the pronoun's place, and so the roles that the request gives it.
-        name = people[0]
-        pronoun.kind, pronoun.text, pronoun.meanings, pronoun.arguments = (
-            name.kind,
-            name.text,
-            name.meanings,
-            name.arguments,
-        )
-        kept.remove(name)
+        vars(pronoun).update(vars(meant[0]) | {"start": pronoun.start, "end": pronoun.end})
+        kept.remove(meant[0])
     return kept

@@ -1,6 +1,7 @@
 """Tells conditions on one holding from conditions on all the holdings of a unit, person or place.
 
-没做过钻探的报告是哪些单位做的 asks about holdings without drilling. 哪些单位没做过钻探 asks about units with no such holding.
+没做过钻探的报告是哪些单位做的 asks about holdings without drilling.
+哪些单位没做过钻探 asks about units with no such holding.
 """
 
 from itertools import pairwise
@@ -12,7 +13,7 @@ from cypher_templates.query import Branch
 
 def split_branches(sentence: Sentence, terms: list[Term], subject: Token) -> tuple[list[Term], tuple[Branch, ...]]:
     """The terms that every holding must meet, and the branches that each value of `subject` must."""
-    predicated = [term for term in terms if _is_said_of(sentence, term, subject)]
+    predicated = [term for term in terms if _is_said_of(sentence, term, terms, subject)]
     groups = _groups(sentence, predicated)
     if len(groups) < 2 and not any(_is_absence(group[0]) for group in groups):
         return terms, ()
@@ -35,9 +36,18 @@ def _is_absence(term: Term) -> bool:
     return cue is not None and cue.arguments[0] == "not" and cue.text not in ("非", "不是", "不含")
 
 
-def _is_said_of(sentence: Sentence, term: Term, subject: Token) -> bool:
+def _is_said_of(sentence: Sentence, term: Term, terms: list[Term], subject: Token) -> bool:
     if term.first.type in (subject.type, "holding"):
         return False
+    # No holding is expected to lie in both of two counties.
+    alike = [other for other in terms if other.first.type == term.first.type and not other.first.negated_by]
+    if (
+        term.first.type in ("region", "site", "belt")
+        and len(alike) > 1
+        and term in alike
+        and sentence.has("both", "also", "together")
+    ):
+        return True
     if subject.start < term.first.start:
         # 哪些单位有没做过钻探的报告
         modifies = (
@@ -70,7 +80,7 @@ def _groups(sentence: Sentence, terms: list[Term]) -> list[list[Term]]:
         else:
             groups[-1].append(term)
     if len(groups) == 2 and _is_absence(groups[1][0]) and not sentence.has("but", "also"):
-        # 哈密哪些县没有铁矿资料: what comes first only sets the range.
-        if groups[1][0].first.type not in {term.first.type for term in groups[0]}:
-            return groups[1:]
+        # In 哈密哪些县没有铁矿资料, what comes first only sets the range.
+        contrasted = groups[1][0].first.type in {term.first.type for term in groups[0]}
+        return groups if contrasted else groups[1:]
     return groups

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.reading.roles import SUBMITTING_ROLES
-from bot.reading.tokens import Sentence, Token
+from bot.reading.tokens import Sentence, Token, holds
 from cypher_templates.conditions import Between, Condition, Either, Has, Numbered, Simple
 
 # A holding can have several of these, so a plain list of them asks for all. Of the rest, it asks for any.
+_SAID_OF_BOTH = tuple(
+    f"两{noun}{word}" for noun in ("样", "地", "者", "处", "头", "边", "个", "种", "项", "县") for word in "都均皆"
+)
 _CUMULATIVE = ("method", "rock", "mineral", "stratum", "structure", "geologic_age", "person", "title")
 
 
@@ -71,7 +74,10 @@ def read_terms(sentence: Sentence, *, comparing: bool = False) -> list[Term]:
             terms[-size:] = [Term([left, [token for other in runs[place : place + size] for token in other]])]
             place += size
             continue
-        if terms and _is_alternative(sentence, terms[-1].last, run[0], comparing):
+        alike = [term for term in terms if term.first.type == run[0].type and not term.first.negated_by]
+        if alike and holds(sentence.rightward(run[-1]), "widen"):
+            alike[-1].options.append(run)  # 托里县的金矿，额敏县也算上
+        elif terms and _is_alternative(sentence, terms[-1].last, run[0], comparing):
             terms[-1].options.append(run)
         elif terms and run[0].negated_by and run[0].negated_by is terms[-1].last.negated_by:
             terms[-1].options[-1] += run
@@ -98,11 +104,11 @@ def _runs(sentence: Sentence) -> list[list[Token]]:
     runs: list[list[Token]] = []
     for token in sentence.all("value"):
         last = runs[-1][-1] if runs else None
-        if last and last.type == token.type == "commodity" and "矿" not in last.text and token.start - last.end <= 1:
-            if sentence.text[last.end : token.start] in ("", "-", "("):
-                runs[-1].append(token)
-                continue
-        runs.append([token])
+        touching = last and "矿" not in last.text and sentence.text[last.end : token.start] in ("", "-", "(")
+        if last and touching and last.type == token.type == "commodity":
+            runs[-1].append(token)
+        else:
+            runs.append([token])
     return runs
 
 
@@ -156,11 +162,15 @@ def wants_all(sentence: Sentence, first: Token, last: Token) -> bool:
         token.kind == "both" and token.text not in ("都", "均", "全都", "一并") for token in sentence.leftward(first)
     ):
         return True
-    if sentence.has("together") and first.type in ("person", "organisation"):
+    # …金矿和钨矿，两样都做过的单位
+    later = [token for token in sentence.tokens if token.start > last.start]
+    if any(t.kind == "both" and sentence.text[: t.end].endswith(_SAID_OF_BOTH) for t in later):
+        return True
+    if sentence.has("together") and (first.type in ("person", "organisation") or sentence.has("facet")):
         return True
     rest = list(sentence.rightward(last))
     while rest and (
-        rest[0].kind in ("and", "filler", "used", "number", "counter", "pointer", "thing", "facet")
+        rest[0].kind in ("and", "filler", "used", "number", "counter", "pointer", "thing", "facet", "de")
         or _is_like(rest[0], last)
     ):
         if rest.pop(0).text == "都有":

@@ -4,6 +4,9 @@ import threading
 from functools import cache
 from typing import Any
 
+PROPER_NOUNS = ("", "nr", "nrt", "nrfg", "ns", "nt", "nz")
+"""The tags of names, and of what the dictionary does not list."""
+
 _lock = threading.Lock()
 
 

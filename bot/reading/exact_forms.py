@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import cn2an
 
-from bot.reading.periods import find_periods
+from bot.reading.periods import DIGITS, find_periods
 from bot.reading.tokens import Token, cue_words
 from cypher_templates.conditions import MOST_NAMES, Has, Numbered, Simple, Titled
 from geology.maps import find_map_references
@@ -26,6 +26,7 @@ _ASKS_FOR_MANY = re.compile(r"[都一总共还]*(?:有哪|有多少|有几|多�
 _BARE_SCALE = re.compile(
     r"(?<![\d:/.一二三四五十百])(?:100|50|25|20|10|2\.5|[15一五十]|二十五?|五十)万(?=的?(?:区调|区域|比例尺|填图|化探|图幅|水系|矿调|地质|磁测|航磁|重力))"
 )
+_A_NOT_A = re.compile(r"([^\W\d能可要行]{1,2})[不没](?=\1)")
 _SHORTEST_BARE_TITLE = 10
 
 
@@ -35,7 +36,7 @@ def exact_tokens(text: str, names: Names) -> Iterator[Token]:
 
     for start, end, numbers in _titles(text, names):
         yield value(start, end, Numbered(names=tuple(numbers[:MOST_NAMES])))
-    labelled = list(_labelled_numbers(text, names))
+    labelled = list(_labelled_numbers(_with_digits(text), names))
     yield from labelled
     periods = list(find_periods(text))
     for start, end, period in periods:
@@ -46,20 +47,31 @@ def exact_tokens(text: str, names: Names) -> Iterator[Token]:
             yield value(start, end, Has(type=type, roles=(type,), names=tuple(forms)))
     for bare in _BARE_SCALE.finditer(text):
         yield value(*bare.span(), Has(type="scale", roles=("scale",), names=tuple(normal_forms("scale", bare[0]))))
-    for code in _CODE.finditer(text):
+    for code in _CODE.finditer(_with_digits(text)):
         dated = any(start <= code.start() and code.end() <= end for start, end, _ in periods)
         if len(code[0]) > 2 and not dated and not _QUANTITY.match(text, code.end()):
             if numbers := names.holdings_numbered(code[0]):
                 yield value(*code.span(), Numbered(names=tuple(numbers[:MOST_NAMES])))
             elif re.fullmatch(r"[A-Z]*\d{5,}|0\d+", code[0]):
                 yield Token(*code.span(), code[0], "unknown", ("holding",))
+    for question in _A_NOT_A.finditer(text):
+        yield Token(*question.span(), question[0], "yesno")
     yield from _quotations(text, names)
     yield from _numbers(text)
     for place, character in enumerate(text):
         if character in ",.;:!?。…":
             yield Token(place, place + 1, character, "stop")
-        elif unicodedata.category(character)[0] in "PZ" or unicodedata.category(character) in ("So", "Sk", "Cn", "Co"):
+        elif (
+            unicodedata.category(character)[0] in "PZ"
+            or unicodedata.category(character) in ("So", "Sk", "Cn", "Co")
+            or character == "="
+        ):
             yield Token(place, place + 1, character, "filler")
+
+
+def _with_digits(text: str) -> str:
+    """A number that was read out digit by digit, 零零四六六零, in figures."""
+    return re.sub("[〇零一二三四五六七八九]{4,}", lambda run: run[0].translate(DIGITS), text)
 
 
 def _titles(text: str, names: Names) -> Iterator[tuple[int, int, list[str]]]:

@@ -1,11 +1,16 @@
 """The things other than holdings that a question asks for, counts or groups by."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from bot.reading.tokens import Sentence, Token
+from bot.reading.ordering import RANKING
+from bot.reading.tokens import Sentence, Token, holds
 from bot.reading.values import USUAL_ROLES
 from cypher_templates.query import Facet, Level
+
+_FORMS_OF_ADDRESS = ("同志", "前辈", "专家")
+_LOOSE_WORDS = ("矿", "矿产", "人", "时候", "技术", "工程", "时间", "年", "钱", "资金", "经费", "工作量")
 
 
 @dataclass
@@ -40,12 +45,35 @@ def read_targets(sentence: Sentence) -> list[Target]:
         if not twin:
             targets.append(target)
             continue
-        if target.specific and (not twin.specific or target.asked or target.grouped):
+        if target.specific and not twin.specific:
             twin.token, twin.facet, twin.specific = token, target.facet, True
         twin.asked |= target.asked
         twin.counted |= target.counted
         twin.grouped |= target.grouped
-    return targets
+    marked = [target for target in targets if target.asked or target.counted or target.grouped]
+    return [
+        target for target in targets if target in marked or not _is_incidental(sentence, target.token, bool(marked))
+    ]
+
+
+def _is_incidental(sentence: Sentence, facet: Token, other_is_asked: bool) -> bool:
+    """Whether a facet that nothing marks as asked for is only a manner of speaking, as 工作区 is in 工作区在哪个县."""
+    before, after = sentence.before(facet, "counter"), sentence.after(facet, "de")
+    if (facet.type == "year" and sentence.has("earliest", "latest", "oldest_first", "newest_first")) or (
+        facet.type == "site" and after.kind == "facet"
+    ):
+        return True
+    if before.kind != "de" and (facet.text in _FORMS_OF_ADDRESS or _has_value(sentence.rightward(facet), facet.type)):
+        return True
+    in_passing = holds(sentence.rightward(facet), "thing") or before.kind in ("pointer", "then", "number")
+    modifies = after.kind in ("thing", "value") or (in_passing and not sentence.has(*RANKING, "separately"))
+    if facet.type in ("site", "region") or facet.text in _LOOSE_WORDS:
+        return other_is_asked or modifies or sentence.has("yesno")
+    return _has_value(sentence.tokens, facet.type) and (modifies or sentence.has("yesno"))
+
+
+def _has_value(tokens: Iterable[Token], type: str) -> bool:
+    return any(token.kind == "value" and token.type == type for token in tokens)
 
 
 def _same_thing(first: Target, second: Target) -> bool:

@@ -8,17 +8,18 @@ import cn2an
 
 from cypher_templates.conditions import Between, Has
 
-_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _CENTURY = r"(?:上个?|本|这个|20|21|二十一?)世纪的?"
 _YEAR = r"(?:1[89]|20)\d\d(?!\d)|(?:一[八九]|二[〇零0O])[〇零0O一二三四五六七八九]{2}|两千(?=年)"
-_SHORT_YEAR = r"\d\d(?!\d)|[〇零五六七八九][〇零一二三四五六七八九]"
-_DECADE = rf"(?:{_CENTURY})?(?:(?:19|20)?\d0|[一二三四五六七八九]十|[〇零五六七八九][〇零])年代|(?:19|20)\d0S|[五六七八九]几年"
+_SHORT_YEAR = r"\d\d(?!\d)|[〇零一二五六七八九][〇零一二三四五六七八九]"
+_TENS = r"(?:19|20)?\d0|[一二三四五六七八九]十|[〇零五六七八九][〇零]"
+_DECADE = rf"(?:{_CENTURY})?(?:{_TENS})年代|(?:19|20)\d0S|[五六七八九]几年"
 _NAMED = r"[今去前]年(?=[^,。]{0,2}(?:的|以来|形成|完成|新|有|呢|到|至|一共|总共))|十[一二三四五]五(?:期间|时期)?"
 _POINT = rf"{_DECADE}|{_CENTURY}|(?:{_YEAR})(?:年[度份]?)?|(?:{_SHORT_YEAR})年|{_NAMED}"
 _OPEN_START = rf"(?:{_SHORT_YEAR})(?=[到至~-])|[五六七八]十?、?(?=[六七八九]十年代)|\d0(?=[、到至~-]\d0年代)"
 _PERIOD = re.compile(
     rf"(?<![\dA-Z])(?<!1[:/])(?P<before>不?[早晚迟]于|截[至止]到?|自从|从|自|打)?(?P<first>{_POINT}|{_OPEN_START})"
-    rf"(?:(?:年?初|起|开始)?(?:一直到|到|至|~|-+|(?<=[十、五六七八]))(?P<last>{_POINT})(?:年?[底末])?)?"
+    rf"(?:(?:年?初|起|开始|\(含\))?(?:一直到|到|至|~|-+|(?<=[十、五六七八]))(?P<last>{_POINT})(?:年?[底末])?)?"
     r"(?P<after>\(含\)|\(不含\))?"
     r"(?P<side>(?:及其?|或)?[以之往][来后前]|以降|[至到迄](?:今|现在|目前)|起|开始|后|前(?![后\d一二三四五六七八九十])|为止|年?底以?前)?"
     r"(?P<last_word>\((?:不?含|不?包括)[^()]{0,6}\))?"
@@ -64,11 +65,11 @@ def _years(point: str) -> tuple[int, int]:
     if point[0] in "今去前":
         return (this_year - "今去前".index(point[0]),) * 2
     if plan := re.match("十([一二三四五])五", point):
-        start = 2001 + 5 * int(plan[1].translate(_DIGITS))
+        start = 2001 + 5 * int(plan[1].translate(DIGITS))
         return start, start + 4
     era, _, rest = point.rpartition("世纪")
     century = 1900 if era in ("上", "上个", "20", "二十") else 2000 if era else None
-    digits = re.sub(r"\D", "", rest.replace("两千", "2000").replace("O", "0").replace("十", "0").translate(_DIGITS))
+    digits = re.sub(r"\D", "", rest.replace("两千", "2000").replace("O", "0").replace("十", "0").translate(DIGITS))
     if century and not digits:
         return century, century + 99
     year = int(digits.ljust(2, "0"))

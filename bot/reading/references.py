@@ -1,6 +1,5 @@
 """Words that point back: 他, 该队, 这个单位, 第二份."""
 
-from actions import refusals
 from actions.conversation import Conversation
 from actions.linking import Meaning
 from bot.reading.tokens import Sentence, Token, use
@@ -21,7 +20,7 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
                 "value",
                 (Numbered(names=(conversation.nth_holding(token.number, token.text),)),),
             )
-        token.arguments = ("recalled",)
+            token.arguments = ("recalled",)
     for token in sentence.all("pronoun"):
         _read_pronoun(sentence, token, conversation)
     for token in sentence.all("pointer", "these"):
@@ -43,25 +42,27 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
 def _read_pronoun(sentence: Sentence, token: Token, conversation: Conversation) -> None:
     types = ("person", "organisation") if token.text in ("他们", "自己") else token.arguments
     facets = [other for other in sentence.all("facet") if other.type in types and other.start < token.start]
-    if any(sentence.before(token, "not") is not facet for facet in facets):
+    if any(sentence.before(token, "not", "but", "also") is not facet for facet in facets):
         return use(token)
     for type in types:
         if names := _named_before(sentence, token, type):
             # Only a second role needs the name again: 他编写但不是他负责的.
             again = facets or any(other.kind == "role" and other.start < token.start for other in sentence.tokens)
             return _become(token, type, names) if again else use(token)
-    if token.text in ("本人", "自己"):
+    if token.text in ("本人", "自己") or (
+        not conversation.query and sentence.after(token).kind not in ("role", "de", "other")
+    ):
         return use(token)
     for type in types:
         if names := conversation.last_named(type, several=token.text.endswith("们")):
             return _become(token, type, names)
     if token.text.endswith("们"):
         token.kind = "these"
-    elif conversation.query:
-        # Whoever it is, it is found through the last answer: 他还写过什么.
-        token.kind, token.arguments = "facet", (types[0], "*", "pointed")
     else:
-        raise refusals.no_earlier_question(token.text)
+        # Whoever it is, it is found through the last answer: 他还写过什么.
+        conversation.earlier(token.text)
+        token.kind, token.arguments = "facet", (types[0], "*", "pointed")
+    return None
 
 
 def _named_before(sentence: Sentence, token: Token, type: str) -> tuple[str, ...]:
@@ -70,5 +71,5 @@ def _named_before(sentence: Sentence, token: Token, type: str) -> tuple[str, ...
 
 
 def _become(token: Token, type: str, names: tuple[str, ...]) -> None:
-    token.kind, token.meanings = "value", [Meaning(type, names)]
+    token.kind, token.arguments, token.meanings = "value", ("recalled",), [Meaning(type, names)]
     token.condition = (Has(type=type, roles=USUAL_ROLES.get(type, (type,)), names=names),)

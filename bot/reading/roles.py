@@ -72,7 +72,9 @@ def _read_nouns_as_roles(sentence: Sentence) -> None:
             continue
         acts = [token for token in sentence.between(agents[0], facet) if token.text in _ACTING]
         later_verbs = [t for t in sentence.between(acts[-1], facet) if t.kind == "role"] if acts else []
-        if acts and not later_verbs:
+        if sentence.before(facet).kind == "role" and sentence.before(facet).arguments[0] in facet.arguments[1]:
+            use(facet)  # 列名编著者
+        elif acts and not later_verbs:
             roles = facet.arguments[1].split("+")
             use(facet)
             if acts[-1].kind not in ("yesno", "not"):
@@ -109,7 +111,10 @@ def _give(sentence: Sentence, verb: Token, agent: Token) -> None:
     negation = sentence.before(verb)
     if negation.kind == "not" and sentence.after(verb, "thing").kind != "value" and agent.kind == "value":
         # 张三编写但没负责的
-        agent.negated_roles.append(roles)
+        if agent.roles or agent.did:
+            agent.negated_roles.append(roles)
+        else:
+            agent.roles, agent.negated_by, negation.arguments = [roles], negation, ("not",)
         use(negation)
     elif role == "doer":
         agent.did = True

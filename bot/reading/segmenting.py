@@ -6,7 +6,7 @@ Only where that leaves characters unexplained are typos, unknown names and every
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from actions.linking import Linker
 from bot.reading import dictionary
@@ -17,11 +17,11 @@ from geology.vocabulary import Mention
 
 _UNEXPLAINED = 3.0
 _UNIT_ENDING = re.compile("[队局院厅所司部会站]|中心|大学|(?<=[一二三四五六七八九十])(?:区调|水文)")
-_PROPER_NOUNS = ("", "nr", "nrt", "nrfg", "ns", "nt", "nz")
 _NAME_ENDING = re.compile("[县市州旗盟队局院带组群]$")
 
 
 def segment(text: str, mentions: Sequence[Mention], linker: Linker) -> Sentence:
+    text = re.sub("幺(?=[〇零幺一二三四五六七八九])|(?<=[〇零幺一二三四五六七八九])幺", "一", text)
     candidates = [*exact_tokens(text, linker.names), *_listed(text, linker), *_linked(text, mentions, linker)]
     tagged = {(start, end): type for start, end, type in mentions}
     for token in candidates:
@@ -45,10 +45,17 @@ def _listed(text: str, linker: Linker) -> Iterator[Token]:
     for start in range(len(text)):
         for end in range(start + 1, min(len(text), start + linker.longest) + 1):
             written = text[start:end]
+            if _splits_a_latin_word(text, start, end):
+                continue
             if cue := cues.get(written):
                 yield Token(start, end, written, cue[0], cue[1:])
             elif meanings := linker.meanings(written):
                 yield Token(start, end, written, "name", meanings=meanings)
+
+
+def _splits_a_latin_word(text: str, start: int, end: int) -> bool:
+    """The LI of LIST is not lithium."""
+    return any(0 < edge < len(text) and re.fullmatch("[A-Z]{2}", text[edge - 1 : edge + 1]) for edge in (start, end))
 
 
 def _linked(text: str, mentions: Sequence[Mention], linker: Linker) -> Iterator[Token]:
@@ -79,7 +86,8 @@ def _outside_unknown_units(text: str, mentions: Sequence[Mention], candidates: l
             continue
         inside = [t for t in candidates if start <= t.start and t.end <= end]
         pieces = [t for t in _cheapest_cover(text[:end], inside) if t.start >= start and t.kind in ("name", "word")]
-        if len(pieces) > 1 and not any(t.kind == "name" and t.start <= start and end <= t.end for t in candidates):
+        run_together = any(a.end == b.start or "word" in (a.kind, b.kind) for a, b in pairwise(pieces))
+        if run_together and not any(t.kind == "name" and t.start <= start and end <= t.end for t in candidates):
             candidates = [t for t in candidates if t not in inside]
             candidates.append(Token(start, end, text[start:end], "unknown", (type,)))
     return candidates
@@ -97,7 +105,7 @@ def _homophones(text: str, unexplained: list[int], tagged: Container[tuple[int, 
         for start, end in sorted(spans)
         if (spelling := linker.homophone(text[start:end]))
         and spelling != text[start:end]
-        and dictionary.part_of_speech(text[start:end]) in _PROPER_NOUNS
+        and dictionary.part_of_speech(text[start:end]) in dictionary.PROPER_NOUNS
         and ((start, end) in tagged or _is_not_two_words(text, start, end))
     ]
 
@@ -112,7 +120,7 @@ def _everyday_words(text: str, unexplained: list[int]) -> list[Token]:
     return [
         Token(start, end, text[start:end], "word")
         for start, end in sorted(spans)
-        if 0 <= start and end <= len(text) and dictionary.part_of_speech(text[start:end])
+        if start >= 0 and end <= len(text) and dictionary.part_of_speech(text[start:end])
     ]
 
 
@@ -121,7 +129,9 @@ def _is_name_among_words(mention: Mention, tokens: list[Token]) -> bool:
     parts = [token for token in tokens if token.start < mention.end and mention.start < token.end]
     words = [token for token in parts if token.kind == "word"]
     named = any(token.kind == "name" and len(token.text) > 2 for token in parts)
-    return named and all(len(t.text) > 1 and dictionary.part_of_speech(t.text) not in _PROPER_NOUNS for t in words)
+    return named and all(
+        len(t.text) > 1 and dictionary.part_of_speech(t.text) not in dictionary.PROPER_NOUNS for t in words
+    )
 
 
 def _is_not_two_words(text: str, start: int, end: int) -> bool:
@@ -143,7 +153,7 @@ def _doubtful_names(text: str, mentions: list[Mention], linker: Linker) -> Itera
 def _is_everyday(written: str) -> bool:
     words = dictionary.cut(written)
     return all(
-        word in cue_words() or (len(word) > 1 and dictionary.part_of_speech(word) not in _PROPER_NOUNS)
+        word in cue_words() or (len(word) > 1 and dictionary.part_of_speech(word) not in dictionary.PROPER_NOUNS)
         for word in words
     )
 

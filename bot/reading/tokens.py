@@ -1,6 +1,6 @@
 """A message as a row of tokens, and the means to look along it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -41,8 +41,21 @@ class Token:
         """Of a value or a facet."""
         return self.condition[0].type if self.condition else self.arguments[0]
 
+    @property
+    def types(self) -> set[str]:
+        """Of a name, all that it could be."""
+        return {meaning.type for meaning in self.meanings} if self.kind == "name" else {self.type}
+
 
 SILENT = ("filler", "used", "request")
+NAMING = ("name", "value", "unknown")
+UNREAD = ("word", "measure")
+ASKING = ("which", "many", "list", "tally", "yesno", "most", "least", "earliest", "latest")
+COMPARING = ("above", "below", "at_least", "at_most", "upward", "downward")
+
+
+def holds(tokens: Iterable[Token], *kinds: str) -> bool:
+    return any(token.kind in kinds for token in tokens)
 
 
 class Sentence:
@@ -56,7 +69,7 @@ class Sentence:
         return [token for token in self.tokens if token.kind in kinds]
 
     def has(self, *kinds: str) -> bool:
-        return any(token.kind in kinds for token in self.tokens)
+        return holds(self.tokens, *kinds)
 
     def leftward(self, token: Token) -> Iterator[Token]:
         """The tokens before it in its clause, nearest first."""

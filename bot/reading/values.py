@@ -4,6 +4,7 @@ from actions import refusals
 from actions.linking import Linker, Meaning
 from bot.reading.tokens import Sentence, Token, use
 from cypher_templates.conditions import Between, Has, Simple
+from geology.commodities import ORE_MINERALS
 from geology.ontology import DOER_ROLES, HOLDING_RELATIONS, TYPES
 from geology.regions import gazetteer, official_name
 from geology.work import SECRECY_ORDER, STAGE_ORDER
@@ -11,7 +12,7 @@ from geology.work import SECRECY_ORDER, STAGE_ORDER
 USUAL_ROLES = {"person": ("author", "leader"), "organisation": DOER_ROLES}
 _ORDERS = {"stage": STAGE_ORDER, "secrecy": SECRECY_ORDER}
 _BEFORE = ("above", "below", "at_least", "at_most")
-_BETWEEN_LABEL_AND_VALUE = (*_BEFORE, "not", "yesno", "replace", "narrow", "role", "drop")
+_BETWEEN_LABEL_AND_VALUE = (*_BEFORE, "not", "yesno", "replace", "narrow", "role", "drop", "but", "also")
 _KINDRED = ({"tectonic_unit", "structure", "belt"}, {"region", "site"})
 
 
@@ -49,6 +50,8 @@ def _likeliest(sentence: Sentence, token: Token, linker: Linker) -> list[Meaning
     labels = {other.type for other in (before, after) if other.kind == "facet" and not is_asked(sentence, other)}
     outer = [name for m in before.meanings if m.type == "region" and before.end == token.start for name in m.names]
     done = sentence.before(token).kind == "role"
+    is_seen = sentence.text.endswith(("含", "含有", "见", "见到", "发现", "出现", "提到"), 0, token.start)
+    is_target = any(meaning.type == "stage" for meaning in after.meanings)
     meanings = token.meanings
     if outer and any(meaning.type == "region" for meaning in meanings):
         inner = [key for key in gazetteer().resolve(token.text, outer) if set(outer) & set(gazetteer().ancestors(key))]
@@ -58,6 +61,8 @@ def _likeliest(sentence: Sentence, token: Token, linker: Linker) -> list[Meaning
         linker.is_held,
         lambda meaning: meaning.type == "region" and token.text not in linker.names.entities("organisation"),
         lambda meaning: meaning.type == "category" and not (done and after.kind == "and"),
+        lambda meaning: meaning.type != "mineral" or is_seen or (token.text in ORE_MINERALS and not is_target),
+        lambda meaning: meaning.type == "mineral",
         lambda meaning: meaning.type == token.tagged,
         lambda meaning: token.text in meaning.names,
         lambda meaning: meaning.type == "commodity",
@@ -102,6 +107,12 @@ def _apply_comparison(sentence: Sentence, token: Token) -> None:
         use(after, other)
         token.condition = (Between(type="scale", roles=("scale",), low=low, high=high),)
         return
+    if after.kind == "to" and other.kind == "value" and other.type == token.type and token.type in _ORDERS:
+        order = _ORDERS[token.type]
+        ends = sorted(order.index(name) for end in (token, other) for name in end.meanings[0].names)
+        use(after, other)
+        token.condition = (condition.model_copy(update={"names": order[ends[0] : ends[-1] + 1]}),)
+        return
     if before.text == "比" and condition.type == "scale":
         larger = "小" not in sentence.text[token.end : max(bigger.start, token.end + 3)]
         before.kind = "above" if larger else "below"
@@ -132,13 +143,9 @@ def _from(condition: Has, upward: bool, included: bool, cue: Token) -> Simple:
 
 def is_asked(sentence: Sentence, facet: Token) -> bool:
     """Whether a facet is what the question asks for or groups by, and so no mere label."""
-    if sentence.after(facet).kind in ("name", "value") and sentence.text.startswith(("为", "是"), facet.end):
-        # 有哪些比例尺为1:5万的资料
-        if (
-            any(condition.type == facet.type for condition in sentence.after(facet).condition)
-            and "wh" not in facet.arguments
-        ):
-            return False
+    stated = sentence.text.startswith(("为", "是"), facet.end) and "wh" not in facet.arguments
+    if stated and any(condition.type == facet.type for condition in sentence.after(facet).condition):
+        return False  # 有哪些比例尺为1:5万的资料
     asking = ("which", "many", "each", "by", "same", "lift", "other")
     return (
         bool({"wh", "each", "counted", "together"} & set(facet.arguments))

@@ -87,7 +87,7 @@ class Corpora:
             "[队局院]|成矿带|盆地|构造带|岛弧|[系统纪世组]", text.replace("系统", "").replace("水系", "")
         ):
             return None
-        divisions = []
+        divisions: list[Mention] = []
         while division := self._leading_division.match(text, position):
             # After a county, a bare name starts a site: 尼玛县当雄错.
             if divisions and division[0] not in gazetteer().full_spellings and text[position - 1] == "县":

@@ -27,8 +27,7 @@ class Grammar:
     def expand(self, name: str) -> list[Piece]:
         if name in self._words:
             return [Piece(self._words[name]())]
-        pieces = self._random.choice(self._rules[name])()
-        return [piece._replace(part=name) for piece in pieces] if name in PARTS[1:] else pieces
+        return self._random.choice(self._rules[name])()
 
     def _choice(self, tokens: Iterator[str]) -> Expansion:
         """Reads up to the closing bracket, or the end."""
@@ -47,6 +46,8 @@ class Grammar:
             return self._choice(tokens)
         if token.startswith("["):
             inner = self._choice(tokens)
+            if token[1:-1] in PARTS:
+                return lambda: [piece._replace(part=token[1:-1]) for piece in inner()]
             return lambda: [Piece("".join(piece.text for piece in inner()), token[1:-1])]
         if token.startswith("<"):
             return lambda: self.expand(token[1:-1])

@@ -111,7 +111,6 @@ def test_a_stated_employer_replaces_an_inferred_one():
     assert pairs(derive_view(records(source(table))), "employer", "organisation") == {
         "张三>四队",
         "李四>一队",
-        "李四>二队",
     }
 
 

@@ -1,4 +1,4 @@
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
@@ -47,7 +47,7 @@ def test_viterbi_finds_the_best_path():
     start, end, transitions, scores = (random.normal(size=s).astype(np.float32) for s in (3, 3, (3, 3), (20, 5, 3)))
 
     def total(row, path):
-        steps = sum(transitions[a, b] for a, b in zip(path, path[1:], strict=False))
+        steps = sum(transitions[a, b] for a, b in pairwise(path))
         return start[path[0]] + row[range(5), path].sum() + steps + end[path[-1]]
 
     best = [list(max(product(range(3), repeat=5), key=lambda path: total(row, path))) for row in scores]
