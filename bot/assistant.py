@@ -59,9 +59,9 @@ class Exchange:
 class Assistant:
     """Keeps no conversation, and is safe to share between threads."""
 
-    def __init__(self, published: Published) -> None:
+    def __init__(self, published: Published, tagger: Tagger | None = None) -> None:
         self._published = published
-        self.tagger = Tagger()
+        self.tagger = tagger or Tagger()
         self._linkers: WeakKeyDictionary[View, Linker] = WeakKeyDictionary()
         self._lock = threading.Lock()
 

@@ -12,6 +12,7 @@ from graph_store.contents import Contents
 from graph_store.publishing import publish
 from graph_store.stores import Neo4jAccess, check_connection
 from kg_builder.entries import Entry, group_entries, read_entries
+from kg_builder.extraction import Extractor
 from kg_builder.files import read_sources
 from kg_builder.ledger import Ledger, open_ledger
 from kg_builder.moves import superseded
@@ -21,6 +22,7 @@ from kg_builder.sources import Source
 from kg_builder.summary import Progress, Repeat, Summary
 from kg_builder.tagging import tag_texts
 from kg_builder.views import derive_view
+from ner_model.tagger import Tagger
 
 _RECORDS_PER_REPORT = 1000
 
@@ -43,6 +45,7 @@ def build(
     data: Path,
     *,
     public: bool = False,
+    tagger: Tagger | None = None,
     neo4j: Neo4jAccess | None = None,
     progress: Progress = lambda step, done, total: None,
 ) -> Summary:
@@ -59,7 +62,9 @@ def build(
         for kept in _replace_sources(ledger, sources, summary):
             entries += read_entries(kept, Summary())
         entries.sort(key=lambda entry: entry.source.label)
-        records = _read_records(group_entries(entries), {source.label for source in sources}, ledger, summary, progress)
+        records = _read_records(
+            group_entries(entries), {source.label for source in sources}, Extractor(tagger), ledger, summary, progress
+        )
 
         progress("生成图谱", 0, 1)
         public_records = [record for record in records if record.is_public]
@@ -105,11 +110,16 @@ def _replace_sources(ledger: Ledger, sources: Sequence[Source], summary: Summary
 
 
 def _read_records(
-    holdings: Sequence[list[Entry]], built: set[str], ledger: Ledger, summary: Summary, progress: Progress
+    holdings: Sequence[list[Entry]],
+    built: set[str],
+    extractor: Extractor,
+    ledger: Ledger,
+    summary: Summary,
+    progress: Progress,
 ) -> list[Record]:
     """The records of the whole archive. Only what touches the `built` files is reported."""
     texts = (text for entries in holdings for entry in entries if entry.title for _, text in entry.texts)
-    reader = RecordReader(tag_texts(texts, ledger, progress))
+    reader = RecordReader(tag_texts(texts, extractor, ledger, progress))
     records = []
     for done, entries in enumerate(holdings):
         if done % _RECORDS_PER_REPORT == 0:

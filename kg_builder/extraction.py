@@ -47,8 +47,8 @@ class Fact(NamedTuple):
 
 
 class Extractor:
-    def __init__(self) -> None:
-        self._tagger = Tagger()
+    def __init__(self, tagger: Tagger | None = None) -> None:
+        self._tagger = tagger or Tagger()
         self.version = f"{self._tagger.version}-{_RULES_VERSION}"
         self._regions = gazetteer()
         listed = {name: "region" for name in self._regions.full_spellings if len(name) > 2}

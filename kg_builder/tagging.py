@@ -10,9 +10,8 @@ from kg_builder.summary import Progress
 _BATCH = 512
 
 
-def tag_texts(texts: Iterable[str], ledger: Ledger, progress: Progress) -> dict[str, list[Tag]]:
+def tag_texts(texts: Iterable[str], extractor: Extractor, ledger: Ledger, progress: Progress) -> dict[str, list[Tag]]:
     """`texts` is all of the archive's: the ledger forgets any others."""
-    extractor = Extractor()
     version = extractor.version
     by_key = {hashlib.blake2b(f"{version}\0{text}".encode(), digest_size=16).digest(): text for text in texts}
     tags = ledger.keep_tags(by_key)
