@@ -30,6 +30,13 @@ class Detail(BaseModel):
     sources: list[str] = Field(default=[], description="For a holding, the cell or span that each value was read from.")
 
 
+class Passage(BaseModel):
+    holding: str = Field(description="档号")
+    title: str = Field(description="The holding's title.")
+    text: str
+    source: str = Field(description="The report that says it, and where.")
+
+
 class _Reply(BaseModel):
     text: str = Field(description="The whole answer, in Chinese.")
     headline: str = Field(default="", description="`text` without its rows, for clients that lay the rows out.")
@@ -79,6 +86,12 @@ class BooleanReply(Answer):
     holdings: list[HoldingRow] = Field(description="The holdings that show it.")
 
 
+class PassagesReply(Answer):
+    kind: Literal["passages"] = "passages"
+    total: int
+    passages: list[Passage]
+
+
 class ClarifyReply(_Reply):
     kind: Literal["clarify"] = "clarify"
     options: list[str] = Field(description="Each is a message that the user can send.")
@@ -94,4 +107,4 @@ class ChatReply(_Reply):
 
 
 AnswerReply = HoldingsReply | ValuesReply | CountReply | GroupsReply | BooleanReply
-Reply = Annotated[AnswerReply | ClarifyReply | DeclinedReply | ChatReply, Field(discriminator="kind")]
+Reply = Annotated[AnswerReply | PassagesReply | ClarifyReply | DeclinedReply | ChatReply, Field(discriminator="kind")]
