@@ -11,7 +11,7 @@ from pydantic import Field, JsonValue, ValidationError
 
 from actions import refusals
 from actions.results import Results
-from cypher_templates.conditions import MOST_NAMES, Between, Condition, Either, Has, Name, Numbered, Part, Recorded
+from cypher_templates.conditions import MOST_NAMES, Condition, Either, Has, Linked, Name, Numbered, Part
 from cypher_templates.query import Branch, Query, Sharing
 
 
@@ -71,7 +71,7 @@ class Conversation:
     def earlier(self, words: str) -> Query:
         if not self.query:
             raise refusals.no_earlier_question(words)
-        return self._results.settled(self.query)
+        return self._results.settled(_without_claims(self.query))
 
     def nth_holding(self, place: int, words: str) -> str:
         """Counted from 1, or from the end if negative."""
@@ -117,7 +117,7 @@ class Conversation:
         if not (request.follows and self.query):
             fields = {"shape": usual_shape, "conditions": tuple(request.conditions), "sharing": request.sharing}
             return Query.model_validate(fields | parts)
-        last = self.query
+        last = _without_claims(self.query) if "shape" in parts else self.query
         types = {condition.type for condition in request.conditions}
         if "shape" in parts or any(c.type in types for branch in last.branches for c in branch.conditions):
             last = _reshaped(last, parts, request)
@@ -137,6 +137,12 @@ class Conversation:
             if self.memory.listing or not any(isinstance(c, Numbered) for c in last.conditions):
                 return self.memory.listing or last
         return None
+
+
+def _without_claims(query: Query) -> Query:
+    """After 004249做过钻探吗, the talk is about that holding, whatever the answer was."""
+    named = tuple(c for c in query.conditions if isinstance(c, Numbered) and not c.negated)
+    return query.but(conditions=named) if named and query.shape == "boolean" else query
 
 
 def _against(last: Query, rival: list[Condition], words: str) -> Query:
@@ -166,7 +172,7 @@ def _reshaped(last: Query, parts: dict[str, Any], request: Request) -> Query:
 
 
 def _is_about(condition: Condition, names: tuple[str, ...]) -> bool:
-    roles = condition.roles if isinstance(condition, Has | Between | Recorded) else ()
+    roles = condition.roles if isinstance(condition, Linked) else ()
     return condition.type in names or not set(roles).isdisjoint(names)
 
 

@@ -12,6 +12,9 @@ Name = Annotated[str, Field(min_length=1, max_length=500)]
 Names = Annotated[tuple[Name, ...], Field(min_length=1, max_length=MOST_NAMES)]
 Number = Annotated[int, Field(ge=0, le=10**9)]
 
+GROUND, GROUND_AT_100000 = "ground", "ground_at_100000"
+"""Widen a place to the sheets on it. A holding's bare K-45-15 is at 1:20万, unless its own scale says 1:10万."""
+
 # For some roles, how to say that a holding has them and that it does not.
 _WORDING: dict[tuple[str, ...], tuple[str, str]] = {
     DOER_ROLES: ("由{}完成", "不是由{}完成"),
@@ -122,6 +125,36 @@ class Recorded(_Related):
         return f"{'未记载' if self.negated else '记载了'}{self.subject()}"
 
 
+class Covering(_Related):
+    """One of its sheets shares ground with this sheet or point."""
+
+    kind: Literal["covering"] = "covering"
+    type: Literal["sheet"] = "sheet"
+    roles: tuple[Literal["sheet"]] = ("sheet",)
+    place: Name
+
+    def predicate(self, holding: str, writer: Writer) -> str:
+        def on(ground: str) -> str:
+            node = writer.variable("v")
+            test = writer.named(node, ground, [self.place])
+            return f"EXISTS {{ MATCH {link(holding, self.roles, node, self.type)} WHERE {test} }}"
+
+        def at(scale: str) -> str:
+            return Has(type="scale", roles=("scale",), names=(scale,)).predicate(holding, writer)
+
+        if writer.widened(GROUND, [self.place]) == writer.widened(GROUND_AT_100000, [self.place]):
+            return "NOT " * self.negated + on(GROUND)
+        finer = f"({at('1:100000')} AND NOT {at('1:200000')})"
+        return f"{'NOT ' * self.negated}(({finer} AND {on(GROUND_AT_100000)}) OR (NOT {finer} AND {on(GROUND)}))"
+
+    def subject(self) -> str:
+        return self.place
+
+    def phrase(self) -> str:
+        negation = "不" * self.negated
+        return f"图幅{negation}覆盖{self.place}" if "°" in self.place else f"图幅与{self.place}{negation}重叠"
+
+
 class Numbered(Part):
     """It has one of these 档号."""
 
@@ -158,7 +191,7 @@ class Titled(Part):
         return f"题名{'不' * self.negated}含“{self.words}”"
 
 
-Simple = Annotated[Has | Between | Recorded | Numbered | Titled, Field(discriminator="kind")]
+Simple = Annotated[Has | Between | Recorded | Covering | Numbered | Titled, Field(discriminator="kind")]
 Together = Annotated[tuple[Simple, ...], Field(min_length=1, max_length=10)]
 
 
@@ -185,7 +218,7 @@ class Either(Part):
         return f"{'不是' * self.negated}（{options}）"
 
 
-Condition = Annotated[Has | Between | Recorded | Numbered | Titled | Either, Field(discriminator="kind")]
+Condition = Annotated[Has | Between | Recorded | Covering | Numbered | Titled | Either, Field(discriminator="kind")]
 Conditions = Annotated[tuple[Condition, ...], Field(max_length=30)]
 
 

@@ -1,10 +1,13 @@
 """Sets aside the talk around a request: who is asking and why. The model says where it is."""
 
+from itertools import pairwise
+
 from bot.reading.tokens import ASKING, COMPARING, NAMING, UNREAD, Sentence, Token, holds, use
 from ner_model.tagger import Parse
 
 _EXCLUDING = ("drop", "except", "besides", "lift", "narrow", "replace")
 _POINTING = ("pronoun", "pointer", "this", "these", "same")
+_PURPOSE = ("要做", "要写", "要编", "要搞", "想做", "为了", "准备", "正在", "在做", "在写", "打算")
 _PLACES = {"region", "site", "belt", "tectonic_unit", "sheet"}
 
 
@@ -56,7 +59,7 @@ def _evidence_needed(clause: list[Token], last: bool) -> float:
         return 1.0
     if last and text.startswith(("要", "只要", "得是", "必须", "最好")) and text.endswith("的"):
         return 1.0
-    narrated = holds(clause, "word", "self") or text.startswith("我")
+    narrated = holds(clause, "word", "self") or text.startswith("我") or (text.startswith("想") and not last)
     if holds(clause, *NAMING, "facet") and not narrated:
         return 0.99 if holds(clause, *_EXCLUDING, "by") or clause[-1].kind == "de" else 0.9
     return 0.9 if last and holds(clause, *ASKING) else 0.5
@@ -68,7 +71,11 @@ def _is_story(clause: list[Token], later: list[Token]) -> bool:
         "de",
         "thing",
     )
-    return holds(clause, *UNREAD) and not demands and holds(later, "request") and holds(later, *ASKING, "thing")
+    purpose = "".join(token.text for token in clause).startswith(_PURPOSE)
+    harmless = not holds(clause, *NAMING) and (purpose or not holds(clause, "measure"))
+    stands_alone = harmless and holds(later, *NAMING) and holds(later, *ASKING)
+    requests = holds(later, "request") and holds(later, *ASKING, "thing")
+    return holds(clause, *UNREAD) and not demands and (requests or stands_alone)
 
 
 def _occasion(clause: list[Token]) -> list[Token]:
@@ -102,12 +109,14 @@ def _still_meant(names: list[Token], request: list[Token]) -> list[Token]:
     wanted = {"commodity"} | (set() if own & _PLACES else _PLACES) | set(pronoun.arguments if pronoun else ())
     if holds(request, *_POINTING, "other"):
         wanted |= {"holding", "title"} | {token.type for token in request if token.kind == "facet"}
+    # 这个县 says which of the names is meant.
+    pointed = any(first.kind == "pointer" and noun.kind == "facet" for first, noun in pairwise(request))
     # 九队做的我都看过了，要别家的
-    excluding = holds(request, "other", "drop") and not holds(request, "facet")
+    excluding = holds(request, "other", "drop", "rest") and not holds(request, "facet")
     kept = [
         token
         for token in names
-        if token.types.isdisjoint(own) and (not own or excluding or token.types & wanted)
+        if token.types.isdisjoint(own) and (not (own or pointed) or excluding or token.types & wanted)
         if token.kind != "unknown" or not own or token.type in ("region", "holding") or holds(request, *_POINTING)
     ]
     meant = [token for token in kept if pronoun and pronoun.arguments[0] in token.types]

@@ -19,8 +19,9 @@ def split_branches(sentence: Sentence, terms: list[Term], subject: Token) -> tup
         return terms, ()
     # In 在哈密和塔城都做过金矿, what the groups do not each have is true of them all.
     shared = set.intersection(*({term.first.type for term in group} for group in groups))
-    if shared and len(groups) > 1:
-        groups = [[term for term in group if term.first.type in shared] for group in groups]
+    narrowed = [[term for term in group if term.first.type in shared] for group in groups]
+    if shared and len({tuple(c for t in group for c in t.conditions(with_negation=False)) for group in narrowed}) > 1:
+        groups = narrowed
     branches = tuple(
         Branch(
             conditions=tuple(c for term in group for c in term.conditions(with_negation=not _is_absence(term))),
@@ -42,10 +43,11 @@ def _is_said_of(sentence: Sentence, term: Term, terms: list[Term], subject: Toke
     # No holding is expected to lie in both of two counties.
     alike = [other for other in terms if other.first.type == term.first.type and not other.first.negated_by]
     if (
-        term.first.type in ("region", "site", "belt")
+        term.first.type in ("region", "site", "belt", "organisation")
         and len(alike) > 1
         and term in alike
-        and sentence.has("both", "also", "together")
+        and (sentence.has("both", "also") or (sentence.has("together") and term.first.type != "organisation"))
+        and (term.first.type != "organisation" or alike[0].first.roles == alike[1].first.roles)
     ):
         return True
     if subject.start < term.first.start:

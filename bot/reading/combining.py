@@ -1,5 +1,6 @@
 """Joins a message's values into conditions: which of them are alternatives, and which must all hold."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -165,6 +166,8 @@ def wants_all(sentence: Sentence, first: Token, last: Token) -> bool:
     # …金矿和钨矿，两样都做过的单位
     later = [token for token in sentence.tokens if token.start > last.start]
     if any(t.kind == "both" and sentence.text[: t.end].endswith(_SAID_OF_BOTH) for t in later):
+        return True
+    if re.match("[^,。]{0,8}[中里]都[当做担任写负参]", sentence.text[last.end :]):
         return True
     if sentence.has("together") and (first.type in ("person", "organisation") or sentence.has("facet")):
         return True

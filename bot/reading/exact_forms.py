@@ -1,4 +1,4 @@
-"""Tokens whose form says what they are: 档号, titles, years, scales, sheets, numbers and punctuation."""
+"""Tokens whose form says what they are: 档号, titles, years, scales, sheets, points, numbers and punctuation."""
 
 import re
 import unicodedata
@@ -9,7 +9,8 @@ import cn2an
 
 from bot.reading.periods import DIGITS, find_periods
 from bot.reading.tokens import Token, cue_words
-from cypher_templates.conditions import MOST_NAMES, Has, Numbered, Simple, Titled
+from cypher_templates.conditions import MOST_NAMES, Covering, Has, Numbered, Simple, Titled
+from geology.coordinates import find_points
 from geology.maps import find_map_references
 from geology.normal_forms import normal_forms
 from geology.vocabulary import any_of
@@ -26,6 +27,8 @@ _ASKS_FOR_MANY = re.compile(r"[都一总共还]*(?:有哪|有多少|有几|多�
 _BARE_SCALE = re.compile(
     r"(?<![\d:/.一二三四五十百])(?:100|50|25|20|10|2\.5|[15一五十]|二十五?|五十)万(?=的?(?:区调|区域|比例尺|填图|化探|图幅|水系|矿调|地质|磁测|航磁|重力))"
 )
+_METHOD_INITIALS = {"重": "重力测量", "磁": "磁法测量"}
+_LISTED_METHOD = re.compile("重(?=、[磁电激])|(?<=重、)磁(?![法测力])|(?<![航地])磁(?=、[重电激])")
 _A_NOT_A = re.compile(r"([^\W\d能可要行]{1,2})[不没](?=\1)")
 _SHORTEST_BARE_TITLE = 10
 
@@ -45,6 +48,10 @@ def exact_tokens(text: str, names: Names) -> Iterator[Token]:
     for start, end, type in find_map_references(text):
         if forms := normal_forms(type, text[start:end]):
             yield value(start, end, Has(type=type, roles=(type,), names=tuple(forms)))
+    for start, end, spot in find_points(text):
+        yield value(start, end, Covering(place=spot))
+    for short in _LISTED_METHOD.finditer(text):
+        yield value(*short.span(), Has(type="method", roles=("method",), names=(_METHOD_INITIALS[short[0]],)))
     for bare in _BARE_SCALE.finditer(text):
         yield value(*bare.span(), Has(type="scale", roles=("scale",), names=tuple(normal_forms("scale", bare[0]))))
     for code in _CODE.finditer(_with_digits(text)):

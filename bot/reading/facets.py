@@ -26,6 +26,10 @@ class Target:
     specific: bool
     """Whether its role or level was stated."""
 
+    @property
+    def is_marked(self) -> bool:
+        return self.asked or self.counted or self.grouped
+
 
 def facet_of(token: Token) -> Facet:
     type, named_roles, *flags = token.arguments
@@ -45,12 +49,12 @@ def read_targets(sentence: Sentence) -> list[Target]:
         if not twin:
             targets.append(target)
             continue
-        if target.specific and not twin.specific:
+        if target.specific and (not twin.specific or (target.is_marked and not twin.is_marked)):
             twin.token, twin.facet, twin.specific = token, target.facet, True
         twin.asked |= target.asked
         twin.counted |= target.counted
         twin.grouped |= target.grouped
-    marked = [target for target in targets if target.asked or target.counted or target.grouped]
+    marked = [target for target in targets if target.is_marked]
     return [
         target for target in targets if target in marked or not _is_incidental(sentence, target.token, bool(marked))
     ]
@@ -63,13 +67,26 @@ def _is_incidental(sentence: Sentence, facet: Token, other_is_asked: bool) -> bo
         facet.type == "site" and after.kind == "facet"
     ):
         return True
-    if before.kind != "de" and (facet.text in _FORMS_OF_ADDRESS or _has_value(sentence.rightward(facet), facet.type)):
+    addresses = facet.text in _FORMS_OF_ADDRESS and before.kind != "role"
+    if before.kind != "de" and (addresses or _has_value(sentence.rightward(facet), facet.type)):
+        return True
+    if facet.arguments[1] == "*" and before.kind != "de" and _asks_for_holdings(sentence, facet):
         return True
     in_passing = holds(sentence.rightward(facet), "thing") or before.kind in ("pointer", "then", "number")
     modifies = after.kind in ("thing", "value") or (in_passing and not sentence.has(*RANKING, "separately"))
     if facet.type in ("site", "region") or facet.text in _LOOSE_WORDS:
         return other_is_asked or modifies or sentence.has("yesno")
     return _has_value(sentence.tokens, facet.type) and (modifies or sentence.has("yesno"))
+
+
+def _asks_for_holdings(sentence: Sentence, facet: Token) -> bool:
+    """Later words ask for the holdings themselves: 地勘单位做的有哪些报告, 公司要一份报告清单."""
+    later = [token for token in sentence.tokens if token.start > facet.start]
+    return not sentence.has(*RANKING, "separately", "each", "tally") and any(
+        sentence.before(thing, "counter").kind == "which" or holds(sentence.rightward(thing), "list")
+        for thing in later
+        if thing.kind == "thing"
+    )
 
 
 def _has_value(tokens: Iterable[Token], type: str) -> bool:

@@ -5,6 +5,7 @@ from actions.conversation import Conversation, Request
 from bot.reading.facets import facet_of
 from bot.reading.tokens import Sentence, Token, use
 from bot.reading.values import USUAL_ROLES
+from cypher_templates.conditions import Condition, Numbered
 
 _SUBJECTS = ("region", "site", "belt", "tectonic_unit", "person", "organisation")
 
@@ -65,14 +66,23 @@ def relate_to_conversation(sentence: Sentence, request: Request, conversation: C
         bool(pointing) or _is_fragment(sentence, request, opening) or _swaps_a_name(sentence, conversation)
     )
     if any(token.type == "holding" and not token.negated_by for token in sentence.all("value")):
-        request.follows = (
-            "shape" not in request.parts and not sentence.has("afresh") and sentence.has("then", "replace")
-        )
+        elliptic = sentence.has("then", "replace", "narrow") or (sentence.has("de") and not sentence.has("thing"))
+        request.follows = elliptic and "shape" not in request.parts and not sentence.has("afresh")
+    if sentence.has("other") and len(values) < len(sentence.all("value")) and not request.follows:
+        request.conditions += _all_but_the_last_holding(sentence, request, conversation)
     everything = request.parts.get("shape") == "count" or any(
         t.text in ("所有", "全部") or t.kind == "whole" for t in sentence.tokens
     )
     if not (request.follows or request.conditions or request.parts.keys() - {"shape"} or everything):
         request.command = "vague"
+
+
+def _all_but_the_last_holding(sentence: Sentence, request: Request, conversation: Conversation) -> list[Condition]:
+    """他还负责过什么 leaves out the holding that he was found in."""
+    if not conversation.query or sentence.has("including") or any(c.type == "holding" for c in request.conditions):
+        return []
+    named = [c for c in conversation.query.conditions if isinstance(c, Numbered) and not c.negated]
+    return [condition.model_copy(update={"negated": True}) for condition in named]
 
 
 def _swaps_a_name(sentence: Sentence, conversation: Conversation) -> bool:

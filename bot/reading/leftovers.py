@@ -69,6 +69,10 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
     before, after = sentence.before(run[0]), sentence.after(run[-1])
     if _extends_a_name(run, before, after) or any("condition" in token.arguments for token in run):
         return True
+    if _is_listed_with_a_name(sentence, run):
+        return True
+    if before.kind == "this" and before.end == run[0].start and _is_holding(sentence.before(before)):
+        return not sentence.has("facet")  # 004325这份灾害调查 only describes it
     if _may_be_a_name(run, after, parse) and (_is_subject(run, after) or not _sets_the_scene(sentence, run)):
         return True
     if _sets_the_scene(sentence, run) and not (_MAY_EXCLUDE.search(text) and len(text) < 3):
@@ -121,6 +125,14 @@ def _may_be_a_name(run: list[Token], after: Token, parse: Parse) -> bool:
     )
 
 
+def _is_listed_with_a_name(sentence: Sentence, run: list[Token]) -> bool:
+    """In 铜、锵、金, what is not known cannot just be left out."""
+    names = sentence.all("name")
+    follows = any(sentence.text[name.end : run[0].start] == "、" for name in names)
+    leads = any(sentence.text[run[-1].end : name.start] == "、" for name in names)
+    return (leads and (follows or sentence.before(run[0]).kind != "de")) or (follows and len(run[0].text) == 1)
+
+
 def _is_subject(run: list[Token], after: Token) -> bool:
     return after.kind == "role" and after.start == run[-1].end and after.arguments != ("doer",)
 
@@ -139,11 +151,16 @@ def _sets_the_scene(sentence: Sentence, run: list[Token]) -> bool:
     if any(token.kind in NAMING for token in sentence.leftward(run[0])):
         return False
     for token in sentence.rightward(run[-1]):
-        if token.kind in ("request", "id") or _is_agent(token) or (token.kind == "value" and token.type == "holding"):
+        if token.kind in ("request", "id") or _is_agent(token) or _is_holding(token):
             return True
-        if token.kind in (*NAMING, *COMPARING) or (token.kind == "de" and not _is_agent(sentence.after(token))):
+        noun = sentence.after(token)
+        if token.kind in (*NAMING, *COMPARING) or (token.kind == "de" and not (_is_agent(noun) or noun.kind == "id")):
             break
     return False
+
+
+def _is_holding(token: Token) -> bool:
+    return token.kind == "value" and token.type == "holding"
 
 
 def _is_agent(token: Token) -> bool:

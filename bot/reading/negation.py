@@ -71,8 +71,8 @@ def _read_all_the_others(sentence: Sentence) -> None:
     other = next(
         (
             token
-            for token in sentence.all("other")
-            if token.text != "还" and sentence.after(token, "facet").kind in ("de", "thing")
+            for token in sentence.all("other", "rest")
+            if token.kind == "rest" or (token.text != "还" and sentence.after(token, "facet").kind in ("de", "thing"))
         ),
         None,
     )
@@ -82,6 +82,7 @@ def _read_all_the_others(sentence: Sentence) -> None:
             if token.kind == "value":
                 token.negated_by = Token(other.start, other.end, other.text, "used", ("except",))
                 use(*(facet for facet in [sentence.after(other)] if facet.kind == "facet"))
+                other.kind = "other"
 
 
 def _list_from(sentence: Sentence, values: list[Token]) -> list[Token]:
@@ -110,7 +111,8 @@ def _read_blank_fields(sentence: Sentence) -> None:
     """没有填写工作程度的资料."""
     for facet in sentence.all("facet"):
         roles = tuple(facet.arguments[1].split("+"))
-        if roles[0] in HOLDING_RELATIONS and not is_asked(sentence, facet):
+        acted = sentence.text.endswith(("作为", "担任", "担任过", "当过", "当"), 0, facet.start)
+        if roles[0] in HOLDING_RELATIONS and not is_asked(sentence, facet) and not acted:
             after = sentence.after(facet)
             cue = (
                 after if after.kind == "not" and sentence.after(after).kind == "de" else sentence.before(facet, "role")

@@ -1,5 +1,7 @@
 """Reads a message as a request."""
 
+import re
+
 from actions import refusals
 from actions.conversation import Conversation, Request
 from actions.linking import Linker
@@ -7,6 +9,7 @@ from bot.reading.asides import set_aside_small_talk
 from bot.reading.follow_ups import read_lifted, relate_to_conversation
 from bot.reading.leftovers import account_for_words
 from bot.reading.negation import read_negation
+from bot.reading.places import read_places
 from bot.reading.references import read_references
 from bot.reading.roles import read_roles
 from bot.reading.segmenting import segment
@@ -15,12 +18,12 @@ from bot.reading.tokens import COMPARING, SILENT, UNREAD, Sentence
 from bot.reading.two_steps import find_pivot, first_step
 from bot.reading.values import absorb_labels, read_values
 from bot.reading.weak_cues import settle_cues
-from cypher_templates.conditions import Condition
+from cypher_templates.conditions import Condition, Numbered
 from geology.ontology import DOER_ROLES
 from ner_model.tagger import Parse
 
 _COMMANDS = ("next", "previous", "restart")
-_MUST_BE_READ = ("not", "except", "drop", "besides", *COMPARING, "same", "number", "here", "only")
+_MUST_BE_READ = ("not", "except", "drop", "besides", "rest", *COMPARING, "same", "number", "here", "only")
 
 
 def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
@@ -36,6 +39,7 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
     _widen_unrecorded_doers(sentence, linker)
     read_values(sentence, linker)
     read_references(sentence, conversation)
+    read_places(sentence)
     absorb_labels(sentence)
 
     request = Request(notes=sentence.notes, lifted=read_lifted(sentence))
@@ -52,11 +56,11 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
     request.conditions += conditions
     _check_all_was_read(sentence)
     if not pivot:
+        _check_others_were_found(sentence, request)
         relate_to_conversation(whole, request, conversation)
+    if not (pivot or request.parts.get("facet")):
+        _check_nothing_else_is_asked(whole, passed_over)
     if passed_over:
-        about_one = any(token.type == "holding" for token in whole.all("value")) and whole.has("which", "many")
-        if about_one and not (request.parts.get("facet") or whole.has("thing", "title", "detail")):
-            raise refusals.not_recorded("".join(passed_over))
         if not (request.conditions or request.sharing or request.follows or whole.has("whole", "facet")):
             # The words were all that could have told this question from one about the whole archive.
             raise refusals.not_understood("、".join(passed_over))
@@ -97,6 +101,25 @@ def _command(sentence: Sentence, intent: str) -> str | None:
         else:
             token.kind = "yesno" if token.text.startswith("还有") else "used"
     return None
+
+
+def _check_nothing_else_is_asked(sentence: Sentence, passed_over: list[str]) -> None:
+    """002417的性质是什么 wants something of the holding, and not the holding itself."""
+    named = [token for token in sentence.all("value") if token.type == "holding"]
+    if not named or not sentence.has("which", "many") or sentence.has("thing", "title", "detail"):
+        return
+    if passed_over:
+        raise refusals.not_recorded("".join(passed_over))
+    if (asked := re.search("的(.{2,8}?)[是为有]", sentence.text[named[-1].end :])) and not sentence.has("id"):
+        raise refusals.not_understood(asked[1])
+
+
+def _check_others_were_found(sentence: Sentence, request: Request) -> None:
+    """Whoever names a holding and asks for others does not want that one."""
+    named = any(isinstance(condition, Numbered) and not condition.negated for condition in request.conditions)
+    for token in sentence.all("other"):
+        if named and sentence.after(token, "de", "which").kind == "thing" and not request.parts.get("facet"):
+            raise refusals.not_understood(token.text + sentence.after(token, "de", "which").text)
 
 
 def _check_all_was_read(sentence: Sentence) -> None:

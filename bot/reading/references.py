@@ -2,7 +2,7 @@
 
 from actions.conversation import Conversation
 from actions.linking import Meaning
-from bot.reading.tokens import Sentence, Token, use
+from bot.reading.tokens import Sentence, Token, holds, use
 from bot.reading.values import USUAL_ROLES
 from cypher_templates.conditions import Has, Numbered
 
@@ -11,7 +11,9 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
     """Makes a value of each that can be settled, from this message if it names one and else from the last answer."""
     for token in sentence.all("ordinal"):
         facet = sentence.after(token)
-        if listed := conversation.nth_value(token.number, facet.type if facet.kind == "facet" else None, token.text):
+        if token.number == 1 and _counts_in_own_list(sentence, token):
+            token.kind = "earliest"  # 伊吾县的第一份资料
+        elif listed := conversation.nth_value(token.number, facet.type if facet.kind == "facet" else None, token.text):
             _become(token, *listed)
             if facet.kind == "facet" and facet.type == listed[0]:
                 use(facet)
@@ -39,10 +41,14 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
             _become(token, facet.type, names)
 
 
+def _counts_in_own_list(sentence: Sentence, ordinal: Token) -> bool:
+    return sentence.after(ordinal).kind == "thing" and holds(sentence.leftward(ordinal), "value")
+
+
 def _read_pronoun(sentence: Sentence, token: Token, conversation: Conversation) -> None:
     types = ("person", "organisation") if token.text in ("他们", "自己") else token.arguments
     facets = [other for other in sentence.all("facet") if other.type in types and other.start < token.start]
-    if any(sentence.before(token, "not", "but", "also") is not facet for facet in facets):
+    if facets and sentence.before(token, "not", "but", "also") not in facets:
         return use(token)
     for type in types:
         if names := _named_before(sentence, token, type):

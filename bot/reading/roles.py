@@ -35,7 +35,8 @@ def read_roles(sentence: Sentence) -> None:
                     agent.roles = list(token.roles)
             for verb in waiting:
                 # 汇交过锰矿资料的单位; but in 1985年形成的张三的报告 the verb is not his.
-                if token.kind == "facet" or sentence.after(verb) is token:
+                introduced = sentence.text.endswith(("叫", "名字是"), 0, token.start)
+                if token.kind == "facet" or sentence.after(verb) is token or introduced:
                     _give(sentence, verb, token)
             waiting = []
         elif token.kind == "role" and not _belongs_to_neighbour(sentence, token):
@@ -45,11 +46,29 @@ def read_roles(sentence: Sentence) -> None:
             waiting += [token] * (not agents)
         elif token.kind == "de" and spoken:
             agents = []
+    named = [token for token in sentence.all("value") if _is_agent(token)]
     for verb in waiting:
         _check_stray(sentence, verb)
+    if len(named) == 1:
+        _read_roles_of_others(sentence, named[0])
     for token in filter(_is_agent, sentence.tokens):
         if sentence.has("together") and token.type == "person" and not token.roles:
             token.roles = [("author",)]
+
+
+def _read_roles_of_others(sentence: Sentence, agent: Token) -> None:
+    """六队完成却由其他单位汇交的: the role that goes to others is one that the agent does not have."""
+    for other in sentence.all("other"):
+        noun = sentence.after(other)
+        if other.text == "还" or other.start < agent.start or not (agent.roles or agent.did):
+            continue
+        if noun.kind == "facet" and noun.type == agent.type and noun.roles and sentence.text.endswith(("由", "是", "让"), 0, other.start):
+            agent.negated_roles += noun.roles
+            use(other, noun)
+        elif noun.kind == "role" and other.text in ("别人", "别家") and len(agent.roles) + agent.did > 1:
+            agent.negated_roles += agent.roles[-1:]
+            del agent.roles[-1:]
+            use(other)
 
 
 def _is_agent(token: Token) -> bool:

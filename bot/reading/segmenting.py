@@ -6,7 +6,7 @@ Only where that leaves characters unexplained are typos, unknown names and every
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from actions.linking import Linker
 from bot.reading import dictionary
@@ -33,6 +33,7 @@ def segment(text: str, mentions: Sequence[Mention], linker: Linker) -> Sentence:
         candidates += _everyday_words(text, unexplained)
         plain = _cheapest_cover(text, candidates)
         mentions = [mention for mention in mentions if not _is_name_among_words(mention, plain)]
+        mentions += _untagged_divisions(plain)
         candidates += _doubtful_names(
             text, [m for m in mentions if any(m.start <= p < m.end for p in unexplained)], linker
         )
@@ -129,9 +130,21 @@ def _is_name_among_words(mention: Mention, tokens: list[Token]) -> bool:
     parts = [token for token in tokens if token.start < mention.end and mention.start < token.end]
     words = [token for token in parts if token.kind == "word"]
     named = any(token.kind == "name" and len(token.text) > 2 for token in parts)
-    return named and all(
-        len(t.text) > 1 and dictionary.part_of_speech(t.text) not in dictionary.PROPER_NOUNS for t in words
-    )
+    return named and all(map(_is_no_part_of_a_name, words))
+
+
+def _is_no_part_of_a_name(word: Token) -> bool:
+    tag = dictionary.part_of_speech(word.text)
+    return tag not in dictionary.PROPER_NOUNS if len(word.text) > 1 else tag in ("v", "p")
+
+
+def _untagged_divisions(tokens: list[Token]) -> Iterator[Mention]:
+    """Loose characters before 县 or 市 are a name, whatever the tagger says."""
+    for place, token in enumerate(tokens):
+        if token.text in ("县", "市"):
+            loose = list(takewhile(lambda t: t.kind == "word" and len(t.text) == 1, reversed(tokens[:place])))
+            if len(loose) > 1:
+                yield Mention(loose[-1].start, token.end, "region")
 
 
 def _is_not_two_words(text: str, start: int, end: int) -> bool:

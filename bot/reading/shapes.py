@@ -119,10 +119,12 @@ def _about_holdings(sentence: Sentence, terms: list[Term]) -> Parts:
     if sentence.has("detail") and (single or not terms):
         return {"shape": "profile"}
     many = [token for token in sentence.all("many") if sentence.before(token).kind not in ("id", "title")]
-    if many or (sentence.has("tally") and not sentence.has("which", "list")):
+    # 汇总 and 盘点 may want the list, which has its total too.
+    tallies = any(not token.text.startswith(("汇总", "盘", "清点")) for token in sentence.all("tally"))
+    if many or (tallies and not sentence.has("which", "list")):
         # 有多少，都列出来: the list has its total.
         return {"shape": "holdings" if sentence.has("list") and len(sentence.clauses()) > 1 else "count"}
-    if sentence.has("which", "list", "title", "earliest", "latest") or (sentence.has("id") and not single):
+    if sentence.has("which", "list", "tally", "title", "earliest", "latest") or (sentence.has("id") and not single):
         return {"shape": "holdings"}
     if _asks_whether(sentence):
         # 是不是有10份 is best answered with the count.

@@ -1,5 +1,7 @@
 """Questions that pass through something shared: 002904的负责人还负责过哪些报告."""
 
+import re
+
 from actions import refusals
 from bot.reading.combining import read_terms
 from bot.reading.facets import facet_of
@@ -10,6 +12,8 @@ from bot.reading.tokens import Sentence, Token, holds, use
 from bot.reading.values import USUAL_ROLES, is_asked
 from cypher_templates.conditions import Condition, Linked, Numbered
 from cypher_templates.query import Sharing
+
+_LOCATING = ("region", "belt", "tectonic_unit", "sheet")
 
 
 def find_pivot(sentence: Sentence) -> Token | None:
@@ -68,8 +72,12 @@ def _goes_on(sentence: Sentence, facet: Token, later: list[Token]) -> bool:
     singled_out = sentence.has("this", "other", "most", "least") or any(
         t.type == "holding" for t in sentence.all("value")
     )
+    # 它所在的矿区有哪些矿种 is about the whole site.
+    as_a_whole = facet.type == "site" and (
+        sentence.text.endswith(("所在的", "所在", "所属的"), 0, facet.start) or re.match("[一总]共", sentence.text[facet.end :])
+    )
     asks = (holds(later, "thing", "value") and holds(later, "other", "which", "many")) or (
-        asked and sentence.has("other", "most", "least")
+        asked and (sentence.has("other", "most", "least") or (as_a_whole and asked[0].type not in _LOCATING))
     )
     return bool(singled_out and asks) and not holds(later, "each", "by")
 
@@ -102,6 +110,7 @@ def first_step(sentence: Sentence, pivot: Token, earlier: list[Condition]) -> tu
     usual = USUAL_ROLES[facet.type] if onward.did and facet.type == "organisation" else facet.roles
     roles = Linked(type=facet.type, roles=onward.roles[0] if onward.roles else usual)
 
+    use(*(again for again in rest.all("facet") if again.text == pivot.text and not is_asked(rest, again)))
     excepting = [t for t in rest.all("except", "not", "drop") if rest.after(t).kind == "this"]
     others = (excepting or opening or sentence.has("other", "same")) and not sentence.has("including")
     use(*excepting, *rest.all("this", "other", "same", "these"), *(rest.all("besides") if excepting else ()))

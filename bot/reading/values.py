@@ -163,7 +163,10 @@ def _absorb_labels(sentence: Sentence, token: Token) -> None:
     )
     if token.type in ("funding", "secrecy", "category") and after.kind == "de":
         after = next((t for t in [sentence.after(after)] if t.kind == "facet" and t.type == token.type), after)
-    for label in (before, after):
+    # In 形成单位是三队、汇交单位是一队, each label leads.
+    following = sentence.after(after, "not") if after.kind == "facet" else after
+    stated = after.kind == "facet" and following.kind == "value" and sentence.text[after.end] in "是为不"
+    for label in (before,) if stated and _is_label(after, following, True) else (before, after):
         if label.kind == "id" and token.type == "holding":
             use(label)
         elif label.kind == "facet" and not is_asked(sentence, label) and _is_label(label, token, label is before):
@@ -179,5 +182,5 @@ def _is_label(label: Token, value: Token, leads: bool) -> bool:
         # 富蕴县的县 is never said, but 哈密地区 is; and 六队单位, but not 六队的汇交单位.
         return "employer" not in label.arguments
     if label.text in ("地区", "区域", "工作区", "位置", "矿区", "矿", "工区", "测区"):
-        return value.type in ("region", "site", "belt", "tectonic_unit", "title") or (label.type == "site" and leads)
+        return value.type in ("region", "site", "belt", "tectonic_unit", "sheet", "title") or (label.type == "site" and leads)
     return any({label.type, value.type} <= kindred for kindred in _KINDRED) and (leads or value.type != "region")

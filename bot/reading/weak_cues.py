@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bot.reading.tokens import NAMING, Sentence, Token, holds, use
 
 _ASKER_VERB = re.compile("[来问要说想只](?!写|做|负责)|在[找查]|需要|希望|记得|打听|咨询")
+_SPEAKS = re.compile("[又还也就]?[问说想]")
 
 
 def settle_cues(sentence: Sentence) -> None:
@@ -41,6 +42,10 @@ def _facet(sentence: Sentence, token: Token) -> str | None:
         return "which"
     if token.type == "person" and token.arguments[1:] == ("*",) and _ASKER_VERB.match(sentence.text, token.end):
         return "filler"
+    # 八队和九队，谁汇交的多: 谁 only stands for the two.
+    sides = [name for name in sentence.all("name") if name.start < token.start and "organisation" in name.types]
+    if token.text == "谁" and len(sides) > 1 and sentence.has("compare") and sentence.after(token).kind == "role":
+        return "filler"
     if token.text == "历年" and not sentence.has("many", "tally", "separately"):
         return "filler"
     # 钱是哪儿出的, 经费是谁给的
@@ -52,8 +57,14 @@ def _facet(sentence: Sentence, token: Token) -> str | None:
 def _pronoun(sentence: Sentence, token: Token) -> str | None:
     """他想确认… and 推荐给她 speak of the visitor; 负责人他还… only says it twice."""
     before = sentence.before(token)
-    if _ASKER_VERB.match(sentence.text, token.end) or sentence.text.endswith(("给", "帮", "替"), 0, token.start):
-        return None if sentence.after(token).kind == "role" else "filler"
+    after = sentence.after(token)
+    if _SPEAKS.match(sentence.text, token.end) or sentence.text.endswith(("给", "帮", "替"), 0, token.start):
+        return "filler"
+    if _ASKER_VERB.match(sentence.text, token.end):
+        return None if after.kind == "role" else "filler"
+    if after.kind == "facet" and after.type == "region" and after.start == token.end and token.text.endswith("们"):
+        use(after)  # 他们州
+        return "filler"
     return "filler" if before.kind == "facet" and before.end == token.start else None
 
 
@@ -61,6 +72,9 @@ def _pointer(sentence: Sentence, token: Token) -> str | None:
     before, after = sentence.before(token), sentence.after(token, "counter", "number")
     if before.kind == "except" and after.kind in ("stop", "other", "besides"):
         return "this"
+    if token.text[-1] in "位家" and before.kind == "de" and after.kind not in ("facet", *NAMING):
+        token.arguments = ("person" if token.text[-1] == "位" else "organisation", "*")
+        return "facet"
     if token.text in ("这家", "那家") and after.kind != "facet":
         token.arguments = ("organisation",)
         return "pronoun"
@@ -79,8 +93,10 @@ def _by(sentence: Sentence, token: Token) -> str | None:
         return "filler"
     if not facet:
         return "separately" if token.text == "分" else "filler"
-    if sentence.text.startswith(("查", "检索", "找", "搜"), facet.end) and not sentence.has("many", "tally"):
-        use(facet)  # 请按编著者查
+    searched_by = sentence.text.startswith(("查", "检索", "找", "搜"), facet.end) and not sentence.has("many", "tally")
+    stated = any(value.type == facet.type for value in sentence.all("value")) and not sentence.has("each", "separately")
+    if searched_by or (stated and re.match("(计|计算|算|为准)(\\W|$)", sentence.text[facet.end :])):
+        use(facet)  # 请按编著者查; 1980至1990年（按形成年份计）
         return "filler"
     return None
 
@@ -130,7 +146,11 @@ def _counter(sentence: Sentence, token: Token) -> str | None:
 
 
 def _which(sentence: Sentence, token: Token) -> str | None:
-    """除了重力测量还用了啥 asks for more of the same type."""
+    """哪一类资料 asks for the category, and 除了重力测量还用了啥 for more of the same type."""
+    of_a_class = re.match("(哪一?|哪几|哪些|什么|啥)类", sentence.text[token.start :])
+    if of_a_class and not sentence.has("facet"):
+        token.arguments = ("category", "category", "wh")
+        return "facet"
     excepted = next((sentence.after(cue) for cue in sentence.all("except")), token)
     if excepted.kind != "name" or sentence.has("facet", "thing", "counter") or excepted.types != {"method"}:
         return None
@@ -182,6 +202,7 @@ _RULES: dict[str, Callable[[Sentence, Token], str | None]] = {
     "and": _and,
     "correction": _correction,
     "at_least": _at_least,
+    "tally": lambda s, t: "replace" if s.text.endswith(("这样", "照样", "同样", "这么"), 0, t.start) else None,
     "self": lambda s, t: "filler",
     "same": lambda s, t: None if s.has("facet") else "replace" if t.text.startswith("同") else "filler",
     "ranked": lambda s, t: _filler_if(
