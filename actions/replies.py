@@ -37,6 +37,21 @@ class Passage(BaseModel):
     source: str = Field(description="The report that says it, and where.")
 
 
+class Chip(BaseModel):
+    text: str = Field(description="One condition, as it was understood.")
+    id: str | None = Field(description="What to send as `remove`; null if the question cannot do without it.")
+
+
+class Display(BaseModel):
+    """What the widget needs, beyond the answer, to lay it out."""
+
+    chips: list[Chip]
+    cards: dict[str, dict[str, list[str]]] = Field(description="By 档号 and role, the chief facts of each row.")
+    unit: str = Field(description="The measure word of what is counted.")
+    over_time: bool = Field(description="Whether the groups are years or decades, in order.")
+    mapped: bool = Field(description="Whether any of the answer's holdings has a sheet number.")
+
+
 class _Reply(BaseModel):
     text: str = Field(description="The whole answer, in Chinese.")
     headline: str = Field(default="", description="`text` without its rows, for clients that lay the rows out.")
@@ -50,6 +65,7 @@ class Answer(_Reply):
     params: dict[str, Any] = {}
     notes: list[str] = Field(default=[], description="Corrections and caveats; `headline` has them too.")
     offset: int = Field(default=0, description="How many rows came on earlier pages.")
+    display: Display | None = Field(default=None, description="Only where the request asks for it.")
 
 
 class HoldingsReply(Answer):

@@ -1,19 +1,34 @@
 """Runs the templates on one view of the archive."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from actions.hierarchy import Hierarchy
 from actions.replies import Group, HoldingRow
 from cypher_templates import statements
-from cypher_templates.conditions import Between, Has
+from cypher_templates.conditions import Between, Has, Numbered
 from cypher_templates.query import Facet, Query, Ranking
+from cypher_templates.statements import Way
 from cypher_templates.writer import Statement
 from geology.ontology import HOLDING_RELATIONS
 from graph_store.views import View
 
 _YEARS = Facet(type="year", roles=("year",))
+
+
+class Link(NamedTuple):
+    """One fact of one holding."""
+
+    holding: str
+    role: str
+    type: str
+    value: str
+    source: str
+
+
+def numbered(numbers: Iterable[str]) -> Query:
+    return Query(conditions=(Numbered(names=tuple(numbers)),))
 
 
 class Results:
@@ -77,6 +92,19 @@ class Results:
 
     def employment(self, known: Has) -> list[str]:
         return sorted(name for (name,) in self._run(statements.employment(known, self._widen)))
+
+    def links(self, query: Query, wanted: Iterable[str] = HOLDING_RELATIONS) -> list[Link]:
+        """In the order of `wanted`, then of 档号 and value."""
+        roles = [role for role in wanted if role in self.view.names.relations]
+        rows = self._run(statements.links(query, roles, self._widen)) if roles else []
+        return sorted(map(Link._make, rows), key=lambda link: (roles.index(link.role), link))
+
+    def degrees(self, type: str, name: str, ways: Sequence[Way]) -> list[int]:
+        counts = dict(self._run(statements.degrees(type, name, ways, self._widen))) if ways else {}
+        return [counts.get(place, 0) for place in range(len(ways))]
+
+    def neighbours(self, type: str, name: str, way: Way, skip: int, limit: int) -> list[tuple[str, str]]:
+        return self._run(statements.neighbours(type, name, way, self._widen, skip, limit))
 
     def _run(self, statement: Statement) -> list[Any]:
         self.statements.append(statement)

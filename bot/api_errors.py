@@ -13,10 +13,12 @@ from graph_store.interface import QueryTimeoutError
 Code = Literal[
     "malformed_body",
     "wrong_token",
+    "foreign_origin",
     "not_found",
     "wrong_method",
     "body_too_large",
     "invalid_request",
+    "too_many_requests",
     "internal",
     "unavailable",
 ]
@@ -24,10 +26,12 @@ Code = Literal[
 STATUSES: dict[Code, int] = {
     "malformed_body": 400,
     "wrong_token": 401,
+    "foreign_origin": 403,
     "not_found": 404,
     "wrong_method": 405,
     "body_too_large": 413,
     "invalid_request": 422,
+    "too_many_requests": 429,
     "internal": 500,
     "unavailable": 503,
 }

@@ -1,7 +1,8 @@
 """Reading an untrusted HTTP request: who sent it, and what it asks."""
 
+import asyncio
 import hmac
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import ClientDisconnect, Request
@@ -10,7 +11,10 @@ from actions.replies import DEFAULT_LIMIT, LONGEST_QUESTION, MOST_ROWS
 from bot.api_errors import ApiError
 from geology.text import fold
 
+Body = TypeVar("Body", bound=BaseModel)
+
 LARGEST_BODY = 64 * 1024
+BODY_SECONDS = 10.0
 
 _EXAMPLE = '{"question": "哈密有哪些铜矿资料"}'
 
@@ -19,6 +23,7 @@ class AskRequest(BaseModel, strict=True):
     question: str = Field(max_length=LONGEST_QUESTION, examples=["哈密有哪些铜矿资料"])
     context: Any = Field(default=None, description="What the previous reply carried; without it, a new conversation.")
     limit: int = Field(default=DEFAULT_LIMIT, ge=1, le=MOST_ROWS, description="The most rows to return.")
+    display: bool = Field(default=False, description="Whether to add what the widget lays an answer out with.")
 
 
 def is_staff(request: Request, staff_token: str | None) -> bool:
@@ -39,13 +44,17 @@ def is_staff(request: Request, staff_token: str | None) -> bool:
     raise ApiError("wrong_token", text, {"WWW-Authenticate": "Bearer"})
 
 
-async def read_ask_request(request: Request) -> AskRequest:
+async def read_request(request: Request, model: type[Body]) -> Body:
     body = await bounded_body(request)
     try:
         # Unlike the standard library's, pydantic's parser refuses lone surrogates and deep nesting.
-        asked = AskRequest.model_validate_json(body)
+        return model.model_validate_json(body)
     except ValidationError as error:
-        raise _explain(error, body) from None
+        raise _explain(error, body, model) from None
+
+
+async def read_ask_request(request: Request) -> AskRequest:
+    asked = await read_request(request, AskRequest)
     if not fold(asked.question):
         raise ApiError("invalid_request", "问题是空的。请输入一个问题。")
     return asked
@@ -55,19 +64,22 @@ async def bounded_body(request: Request) -> bytearray:
     """Counts what arrives, since a chunked body declares no length."""
     body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_BODY:
-                raise ApiError(
-                    "body_too_large",
-                    f"请求体超过 {LARGEST_BODY // 1024} KB 的上限。请缩短问题（最多 {LONGEST_QUESTION} 个字）。",
-                )
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > LARGEST_BODY:
+                    raise ApiError(
+                        "body_too_large",
+                        f"请求体超过 {LARGEST_BODY // 1024} KB 的上限。请缩短问题（最多 {LONGEST_QUESTION} 个字）。",
+                    )
+    except TimeoutError:
+        raise ApiError("malformed_body", f"请求体在 {BODY_SECONDS:g} 秒内没有传完。请重新发送。") from None
     except ClientDisconnect:
         raise ApiError("malformed_body", "请求体还没有传完，连接就中断了。请重新发送。") from None
     return body
 
 
-def _explain(error: ValidationError, body: bytearray) -> ApiError:
+def _explain(error: ValidationError, body: bytearray, model: type[BaseModel]) -> ApiError:
     """Never quotes the input."""
     fault = error.errors()[0]
     match fault["type"], fault["loc"]:
@@ -75,10 +87,14 @@ def _explain(error: ValidationError, body: bytearray) -> ApiError:
             return ApiError("malformed_body", _why_not_json(fault["msg"], body))
         case _, ("limit",):
             text = f"limit 应是 1 至 {MOST_ROWS} 的整数。"
-        case "string_too_long", _:
+        case "string_too_long", ("question" | "text",):
             text = f"问题太长：有 {len(fault['input'])} 个字，最多 {LONGEST_QUESTION} 个字。请缩短后再问。"
-        case _:
+        case _, (() | ("question",)) if model is AskRequest:
             text = f"请求体应是 JSON 对象，其中 question 是字符串，如 {_EXAMPLE}。"
+        case _, (field, *_):
+            text = f"字段 {field} 缺失或取值不对。各字段的说明见 /openapi.json。"
+        case _:
+            text = f"请求体应是 JSON 对象，字段有 {'、'.join(model.model_fields)}。"
     return ApiError("invalid_request", text)
 
 

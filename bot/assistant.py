@@ -29,8 +29,10 @@ class Exchange:
         self.names = view.names
         self._tagger = tagger
         self._linker = linker
-        self._results = Results(view, linker.hierarchy)
-        self._conversation = Conversation(context, self._results)
+        self.hierarchy = linker.hierarchy
+        self.results = Results(view, linker.hierarchy)
+        self._conversation = Conversation(context, self.results)
+        self.memory = self._conversation.memory
 
     def answer(self, text: str, limit: int) -> Reply:
         try:
@@ -47,7 +49,7 @@ class Exchange:
 
     def carry_out(self, request: Request, text: str, limit: int) -> Reply:
         try:
-            return take_turn(request, text, self._conversation, self._results, limit)
+            return take_turn(request, text, self._conversation, self.results, limit)
         except ValidationError:
             raise refusals.too_involved() from None
 

@@ -1,13 +1,23 @@
 """The templates. Each selects holdings in the same way, then gives them one shape. Both stores run the same text."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from cypher_templates.conditions import Between, Condition, Has, Numbered, Titled
 from cypher_templates.query import Branch, Facet, Query, Sharing
 from cypher_templates.writer import Statement, Widen, Writer, link
-from geology.ontology import HOLDING_RELATIONS, RELATIONS
+from geology.ontology import HOLDING_RELATIONS, RELATIONS, TYPES
 
 TEMPLATES = ("holdings", "count", "groups", "comparison", "facts", "employers", "employees")
+"""Those that answer questions. The others serve cards, graphs, maps and downloads."""
+
+
+class Way(NamedTuple):
+    """One kind of edge at a node."""
+
+    role: str
+    outward: bool
+    far_type: str
 
 
 def holdings(query: Query, widen: Widen, skip: int, limit: int) -> Statement:
@@ -69,6 +79,43 @@ def employment(known: Has, widen: Widen) -> Statement:
     template, given, wanted = ("employers", "p", "u") if known.type == "person" else ("employees", "u", "p")
     match = f"MATCH {link('p:Person', ['employer'], 'u', 'organisation')} WHERE {known.test(given, writer)}"
     return writer.finish(template, [match, f"RETURN DISTINCT {wanted}.name AS key"])
+
+
+def links(query: Query, roles: Iterable[str], widen: Widen) -> Statement:
+    """Rows of 档号, role, type, value and source, for every holding that the query selects."""
+    writer = Writer(widen)
+    selection = _select(query.conditions, query.sharing, "h", writer)
+    parts = [
+        "\n".join(selection) + f"\nMATCH (h)-[e:{RELATIONS[role].chinese}]->(x:{TYPES[type].label}) "
+        f"RETURN h.name AS id, '{role}' AS role, '{type}' AS type, x.name AS value, e.source AS source"
+        for role in roles
+        for type in RELATIONS[role].targets
+    ]
+    return writer.finish("links", ["\nUNION ALL ".join(parts)])
+
+
+def degrees(type: str, name: str, ways: Sequence[Way], widen: Widen) -> Statement:
+    """Rows of a way's place in `ways`, and how many edges the node has that way."""
+    writer = Writer(widen)
+    node = writer.param(name)
+    parts = [
+        f"{_step(type, node, way)} WITH count(*) AS total RETURN {place} AS way, total"
+        for place, way in enumerate(ways)
+    ]
+    return writer.finish("degrees", ["\nUNION ALL ".join(parts)])
+
+
+def neighbours(type: str, name: str, way: Way, widen: Widen, skip: int, limit: int) -> Statement:
+    """Rows of name and what to show for it."""
+    writer = Writer(widen)
+    shown = "title" if way.far_type == "holding" else "name"
+    lines = [_step(type, writer.param(name), way), f"RETURN far.name AS name, far.{shown} AS shown ORDER BY name"]
+    return writer.finish("neighbours", [*lines, f"SKIP {writer.param(skip)} LIMIT {writer.param(limit)}"])
+
+
+def _step(type: str, param: str, way: Way) -> str:
+    edge = ("-[:{}]->" if way.outward else "<-[:{}]-").format(RELATIONS[way.role].chinese)
+    return f"MATCH (near:{TYPES[type].label} {{name: {param}}}){edge}(far:{TYPES[way.far_type].label})"
 
 
 def _select(conditions: Sequence[Condition], sharing: Sharing | None, holding: str, writer: Writer) -> list[str]:

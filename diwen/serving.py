@@ -2,18 +2,22 @@
 
 import re
 import socket
+from functools import partial
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 
 from bot.api import create_app
 from bot.assistant import Assistant
+from bot.web.question_log import QuestionLog
 from diwen.settings import Settings
 from geology.errors import InputError
 
 
-def serve(assistant: Assistant, settings: Settings, host: str, port: int) -> None:
-    app = _app(assistant, settings)
+def serve(assistant: Assistant, settings: Settings, host: str, port: int, data: Path | None = None) -> None:
+    """`data` is the folder in which unanswered questions are logged."""
+    app = _app(assistant, settings, data)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -29,9 +33,13 @@ def serve(assistant: Assistant, settings: Settings, host: str, port: int) -> Non
         uvicorn.Server(config).run([listener])
 
 
-def _app(assistant: Assistant, settings: Settings) -> FastAPI:
+def _app(assistant: Assistant, settings: Settings, data: Path | None) -> FastAPI:
+    log = QuestionLog(data, settings.diwen_question_log) if data and settings.diwen_question_log else None
+    create = partial(
+        create_app, assistant, settings.staff_token, origins=settings.origins, rate=settings.diwen_rate_limit, log=log
+    )
     if not settings.rasa_url:
-        return create_app(assistant, settings.staff_token)
+        return create()
     from bot.dialogue.client import RasaClient
     from bot.dialogue.endpoints import add_rasa_endpoints
     from bot.dialogue.grants import Grants
@@ -43,7 +51,7 @@ def _app(assistant: Assistant, settings: Settings) -> FastAPI:
             "设置了 RASA_URL，还须给地问和 Rasa 设置同一个 DIWEN_RASA_TOKEN：至少16位字母或数字。make rasa 会代为设置。"
         )
     grants = Grants()
-    app = create_app(assistant, settings.staff_token, RasaClient(settings.rasa_url, grants))
+    app = create(RasaClient(settings.rasa_url, grants))
     interpreter = Interpreter(assistant.tagger, settings.diwen_rasa_project or SHIPPED_PROJECT)
     add_rasa_endpoints(app, token, interpreter, assistant, grants)
     return app

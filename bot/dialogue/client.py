@@ -27,6 +27,13 @@ class Context(BaseModel, extra="forbid"):
     memory: JsonValue = None
     form: Answers | None = None
 
+    @classmethod
+    def read(cls, context: JsonValue) -> "Context":
+        try:
+            return cls.model_validate(context)
+        except ValidationError:
+            return cls(conversation=secrets.token_hex(16), memory=context)
+
 
 class _Button(BaseModel):
     title: str
@@ -64,10 +71,7 @@ class RasaClient:
         limit: int = DEFAULT_LIMIT,
         seconds: float = TURN_SECONDS,
     ) -> Reply:
-        try:
-            state = Context.model_validate(context)
-        except ValidationError:
-            state = Context(conversation=secrets.token_hex(16), memory=context)
+        state = Context.read(context)
         turn = Turn(fold(question), state.memory, state.form, staff, limit)
         with self._grants.issue(state.conversation, turn) as grant:
             # Nothing typed becomes a payload such as /restart; the tagger folds the wide slash back.
@@ -79,6 +83,14 @@ class RasaClient:
         state.memory, state.form = turn.memory, turn.form
         reply.context = state.model_dump(exclude_none=True)
         return reply
+
+    def memory_in(self, context: JsonValue) -> JsonValue:
+        """What the actions remember. A click on an answer is no message, so it needs nothing else of Rasa."""
+        return Context.read(context).memory
+
+    def with_memory(self, context: JsonValue, memory: JsonValue) -> JsonValue:
+        """The same conversation after such a click, which leaves any form."""
+        return Context(conversation=Context.read(context).conversation, memory=memory).model_dump(exclude_none=True)
 
     async def check(self) -> None:
         """Raises a `DiwenError` unless a message gets all the way round."""

@@ -1,0 +1,71 @@
+"""The ground that an answer's holdings cover, as far as they have sheet numbers."""
+
+from collections import defaultdict
+from functools import cache
+
+from pydantic import BaseModel, Field
+
+from actions.replies import HoldingRow
+from actions.results import Results
+from cypher_templates.conditions import Recorded
+from cypher_templates.query import Query
+from geology.footprints import Placed, place
+
+MOST_FOOTPRINTS = 2000
+_MOST_LISTED = 10
+
+
+class Footprint(BaseModel):
+    sheets: list[str] = Field(description="Its numbers, as catalogued: one sheet may be written in both numberings.")
+    box: tuple[float, float, float, float] = Field(description="West, south, east and north, in degrees.")
+    scale: int
+    assumed: bool = Field(description="A bare old number with no scale was taken for 1:20万.")
+    total: int
+    holdings: list[HoldingRow] = Field(description=f"The first {_MOST_LISTED}.")
+
+
+class Coverage(BaseModel):
+    total: int = Field(description="The answer's holdings.")
+    placed: int = Field(description="Those that have a footprint.")
+    footprints: list[Footprint] = Field(description="The largest first.")
+    omitted: int = Field(description=f"Footprints past the first {MOST_FOOTPRINTS}.")
+
+
+def coverage(query: Query, results: Results) -> Coverage:
+    selected = results.settled(query.selection())
+    on_sheets = selected.but(conditions=(*selected.conditions, Recorded(type="sheet", roles=("sheet",))))
+    scales, sheets = defaultdict(set), defaultdict(list)
+    for link in results.links(on_sheets, ("sheet", "scale")):
+        if link.role == "sheet":
+            sheets[link.holding].append(link.value)
+        else:
+            scales[link.holding].add(int(link.value.partition(":")[2]))
+
+    rows: dict[Placed, dict[str, HoldingRow]] = defaultdict(dict)
+    numbers = defaultdict(set)
+    locate = cache(place)
+    for row in results.holdings(on_sheets, 0, len(sheets)) if sheets else ():
+        for sheet in sheets[row.id]:
+            if placed := locate(sheet, frozenset(scales[row.id])):
+                rows[placed][row.id] = row
+                numbers[placed].add(sheet)
+
+    drawn = sorted(rows, key=lambda placed: (-placed.scale, placed))[:MOST_FOOTPRINTS]
+    return Coverage(
+        total=results.count(selected),
+        placed=len(set().union(*rows.values())),
+        footprints=[_footprint(placed, numbers[placed], list(rows[placed].values())) for placed in drawn],
+        omitted=len(rows) - len(drawn),
+    )
+
+
+def _footprint(placed: Placed, numbers: set[str], rows: list[HoldingRow]) -> Footprint:
+    west, south, east, north = map(float, placed.box)
+    return Footprint(
+        sheets=sorted(numbers),
+        box=(west, south, east, north),
+        scale=placed.scale,
+        assumed=placed.assumed,
+        total=len(rows),
+        holdings=rows[:_MOST_LISTED],
+    )
