@@ -5,7 +5,7 @@ BIN := .venv/bin
 # The sample never goes into an archive's own Neo4j.
 SAMPLE := env -u NEO4J_URI $(BIN)/diwen
 
-.PHONY: install run test test-neo4j test-rasa lint neo4j rasa rasa-shell model bench
+.PHONY: install run test test-neo4j test-rasa test-widget widget lint neo4j rasa rasa-shell model bench
 
 install: .venv/installed
 
@@ -18,11 +18,17 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q
 
 test-neo4j: .venv/installed-dev
-	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/templates
+	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/templates tests/web
 
 test-rasa: .venv/installed-dev
 	$(BIN)/python -m scripts.rasa.stack check
 	DIWEN_TEST_RASA=1 $(BIN)/pytest -q tests/rasa
+
+test-widget: .venv/installed-dev
+	DIWEN_TEST_WIDGET=1 $(BIN)/pytest -q tests/widget
+
+widget:
+	cd widget && npm ci --silent && npm run --silent check && npm run --silent build
 
 lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff check .

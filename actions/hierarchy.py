@@ -40,6 +40,4 @@ class Hierarchy:
 
     @cached_property
     def _footprints(self) -> list[dict[str, Box]]:
-        return [
-            {sheet: box for sheet in self._sheets if (box := footprint(sheet, scale))} for scale in (None, 100_000)
-        ]
+        return [{sheet: box for sheet in self._sheets if (box := footprint(sheet, scale))} for scale in (None, 100_000)]

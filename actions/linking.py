@@ -23,7 +23,7 @@ from graph_store.names import Names
 # Typed after a name, these say what it is and add nothing to it.
 _ENDINGS = {
     "commodity": ("矿", "矿产", "矿床", "矿区", "矿山", "矿点", "矿种", "矿类", "类", "矿产资源", "资源", "田"),
-    "site": ("矿区", "矿", "矿床", "矿点", "工区", "工作区", "勘查区", "地区"),
+    "site": ("矿区", "矿", "矿床", "矿点", "工区", "工作区", "勘查区", "地区", "盐湖", "油田", "矿田"),
     "category": ("类",),
     "method": ("法", "测量", "工程", "方法"),
 }

@@ -2,8 +2,6 @@
 
 import re
 
-import cn2an
-
 from geology.vocabulary import Mention
 
 _CHINESE_NUMBER = r"[一二两三四五六七八九十百千万][一二两三四五六七八九十百千万点零]{0,6}"
@@ -37,7 +35,7 @@ def find_map_references(text: str) -> list[Mention]:
         # Digits before it make it a fraction or a number (ZK21/50), unless a sheet or a unit of scale says otherwise.
         if match.start() in ends
         or match[0][-1] in _UNITS
-        or not re.match(r"[\dA-Z]", text[match.start() - 1 :][:1])
+        or not re.match(r"[\dA-Z]", text[match.start() - 1 : match.start()])
         or match.start() == 0
     ]
 
@@ -48,6 +46,8 @@ def read_denominator(written: str) -> int | None:
         for unit in plain[2]:
             number *= _UNITS[unit]
         return round(number) or None
+    import cn2an  # Slow to load, and seldom needed.
+
     try:
         return int(cn2an.cn2an("一" + written if written[0] in "百千万" else written, "smart")) or None
     except ValueError:

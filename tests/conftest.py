@@ -1,6 +1,7 @@
 """Every test runs on the embedded store, or on the Neo4j that `make test-neo4j` starts; never on the user's own."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -19,7 +20,7 @@ SAMPLE = Path(__file__).parents[1] / "diwen/sample/catalogue.csv"
 def _without_user_settings() -> Iterator[None]:
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.upper().startswith("NEO4J_") or name.upper() in ("RASA_URL", "DIWEN_STAFF_TOKEN"):
+            if re.match("NEO4J_|RASA_URL|DIWEN_(?!TEST_)", name.upper()):
                 patch.delenv(name)
         yield
 

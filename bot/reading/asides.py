@@ -8,6 +8,7 @@ from ner_model.tagger import Parse
 _EXCLUDING = ("drop", "except", "besides", "lift", "narrow", "replace")
 _POINTING = ("pronoun", "pointer", "this", "these", "same")
 _PURPOSE = ("要做", "要写", "要编", "要搞", "想做", "为了", "准备", "正在", "在做", "在写", "打算")
+_LATER_PURPOSE = (*_PURPOSE, "我要", "我们要", "我得", "我好", "用来", "用于", "以便", "好让")
 _PLACES = {"region", "site", "belt", "tectonic_unit", "sheet"}
 
 
@@ -39,13 +40,17 @@ def _asides(sentence: Sentence, parse: Parse) -> list[Token]:
         later = [token for token in sentence.tokens if token.start > clause[-1].start]
         conditional = parse.chance("other_condition", clause[0].start, clause[-1].end) > 0.2
         if chance > max(min(chances), _evidence_needed(clause, not later[1:])) or (
-            _is_story(clause, later) and not conditional
+            (_is_story(clause, later) or _is_later_purpose(sentence, clause)) and not conditional
         ):
             aside += clause
         elif len(clauses) == 1 or len(clause) > 8:
-            aside += _unpunctuated_aside(clause, parse) + _unpunctuated_aside(clause[::-1], parse)
+            aside += _unpunctuated_aside(clause, parse) + _afterthought(clause, parse)
         aside += _occasion(clause)
-    if not holds((token for token in sentence.tokens if token not in aside), *ASKING, "thing", "request", "de"):
+    rest = [token for token in sentence.tokens if token not in aside]
+    questions = [clause for clause in clauses if holds(clause, "which", "yesno")]
+    if questions and not holds(rest, *ASKING, *NAMING, "thing", "facet", "de"):
+        aside = [token for token in aside if token not in questions[-1]]
+    elif not holds(rest, *ASKING, "thing", "request", "de"):
         # What is left asks for nothing, so the last clause that does was no aside.
         asking = [clause for clause in clauses if holds(clause, "thing") and holds(clause, *ASKING, "request", "other")]
         aside = [token for token in aside if token not in (asking[-1] if asking else ())]
@@ -78,6 +83,14 @@ def _is_story(clause: list[Token], later: list[Token]) -> bool:
     return holds(clause, *UNREAD) and not demands and (requests or stands_alone)
 
 
+def _is_later_purpose(sentence: Sentence, clause: list[Token]) -> bool:
+    """…有哪些，我要圈个范围."""
+    text = "".join(token.text for token in clause)
+    earlier = [token for token in sentence.tokens if token.start < clause[0].start]
+    plain = not holds(clause, *NAMING, *ASKING, *_EXCLUDING, *COMPARING, "de", "thing", "facet", "measure", "not")
+    return plain and text.startswith(_LATER_PURPOSE) and holds(earlier, *NAMING) and holds(earlier, *ASKING)
+
+
 def _occasion(clause: list[Token]) -> list[Token]:
     """矿业公司的人来查…: what is said before the request, if the names all come after it."""
     first_name = next((place for place, token in enumerate(clause) if token.kind in NAMING), 0)
@@ -94,10 +107,24 @@ def _unpunctuated_aside(tokens: list[Token], parse: Parse) -> list[Token]:
     return run if holds(run, "word", "self") and sum(len(token.text) for token in run) > 3 else []
 
 
+def _afterthought(clause: list[Token], parse: Parse) -> list[Token]:
+    """Only after a finished request: what follows 哪些 or a name is said of it."""
+    run = _unpunctuated_aside(clause[::-1], parse)
+    last = clause[-len(run) - 1]
+    finished = last.kind in ("thing", "de", "yesno", "then", "counter", "list") or holds(clause[: -len(run)], "request")
+    return run if run and (finished or run[-1].text.startswith("我")) and run[-1].text != "被" else []
+
+
 def _is_the_speaker(sentence: Sentence, name: Token) -> bool:
     """我叫张三, 我是新疆大学的学生."""
     cue = sentence.before(name, "word")
     return cue.kind == "self" and cue.text != "我在" and not name.types.isdisjoint({"person", "organisation"})
+
+
+def _awaits_exclusion(name: Token, request: list[Token]) -> bool:
+    """奇台县的已经有了，请排除."""
+    later = [token for token in request if token.start > name.start]
+    return holds(later, "drop") and not holds(later, *NAMING, "facet")
 
 
 def _still_meant(names: list[Token], request: list[Token]) -> list[Token]:
@@ -116,7 +143,8 @@ def _still_meant(names: list[Token], request: list[Token]) -> list[Token]:
     kept = [
         token
         for token in names
-        if token.types.isdisjoint(own) and (not (own or pointed) or excluding or token.types & wanted)
+        if (token.types.isdisjoint(own) or _awaits_exclusion(token, request))
+        and (not (own or pointed) or excluding or token.types & wanted)
         if token.kind != "unknown" or not own or token.type in ("region", "holding") or holds(request, *_POINTING)
     ]
     meant = [token for token in kept if pronoun and pronoun.arguments[0] in token.types]

@@ -7,7 +7,7 @@
 from itertools import pairwise
 
 from bot.reading.combining import Term
-from bot.reading.tokens import Sentence, Token
+from bot.reading.tokens import Sentence, Token, holds
 from cypher_templates.query import Branch
 
 
@@ -49,6 +49,10 @@ def _is_said_of(sentence: Sentence, term: Term, terms: list[Term], subject: Toke
         and (sentence.has("both", "also") or (sentence.has("together") and term.first.type != "organisation"))
         and (term.first.type != "organisation" or alike[0].first.roles == alike[1].first.roles)
     ):
+        return True
+    # 铬矿报告和锑矿报告都写过 speaks of two holdings.
+    twice = len(alike) > 1 and term in alike and holds(sentence.between(alike[0].last, alike[-1].first), "thing")
+    if twice and sentence.has("both", "also"):
         return True
     if subject.start < term.first.start:
         # 哪些单位有没做过钻探的报告

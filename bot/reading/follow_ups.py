@@ -101,6 +101,11 @@ def _replaces(sentence: Sentence, values: list[Token]) -> bool:
     return sentence.has("replace") or (sentence.has("widen") and len({token.type for token in values}) == len(values))
 
 
+def _has_own_subject(values: list[Token]) -> bool:
+    """A place or an agent with something said of it makes a question of its own."""
+    return len(values) > 2 or (len(values) == 2 and values[0].type != values[1].type and values[0].type in _SUBJECTS)
+
+
 def _is_fragment(sentence: Sentence, request: Request, opening: list[Token]) -> bool:
     kinds = {token.kind for token in opening}
     values = sentence.all("value")
@@ -118,6 +123,8 @@ def _is_fragment(sentence: Sentence, request: Request, opening: list[Token]) -> 
         return True
     if sentence.has("whole"):
         return False
+    if any(token.text == "占" and sentence.after(token).kind == "many" for token in sentence.all("role")):
+        return not _has_own_subject(values)
     if not values:
         ranks = request.parts.get("ranking") or request.parts.get("by_year")
         if request.lifted or "shape" in request.parts:
@@ -127,10 +134,7 @@ def _is_fragment(sentence: Sentence, request: Request, opening: list[Token]) -> 
     if sentence.has("thing"):
         return not asks and sentence.has("then") and not sentence.has("request")
     headless = any(_lacks_its_noun(sentence.after(token)) for token in sentence.all("de"))
-    # A place or an agent with something said of it makes a question of its own.
-    own_subject = len(values) > 2 or (
-        len(values) == 2 and values[0].type != values[1].type and values[0].type in _SUBJECTS
-    )
+    own_subject = _has_own_subject(values)
     if not asks:
         return sentence.has("then") or len({t.type for t in values}) == 1 or (headless and not own_subject)
     if request.parts["shape"] == "boolean":

@@ -10,12 +10,14 @@ from actions.linking import Linker
 from bot.reading.dictionary import PROPER_NOUNS, part_of_speech
 from bot.reading.keywords import read_as_keywords, read_stated_keywords, refuse_unless_in_titles
 from bot.reading.tokens import ASKING, COMPARING, NAMING, SILENT, UNREAD, Sentence, Token, holds, use
+from bot.reading.values import USUAL_ROLES
 from ner_model.tagger import Parse
 
 # jieba's tags for adverbs, conjunctions, particles, pronouns, prepositions, and words of time, place and quantity.
 _FUNCTION_TAGS = tuple("dcuyeorpktfqms")
 _OPEN_TYPES = ("site", "belt", "tectonic_unit", "stratum", "structure", "rock", "mineral", "person", "region")
 _VERB_TAGS = ("v", "l", "i", "vd", "vg")
+_LIKELY = 0.5
 # 90年代末, 富蕴县北部
 _NARROWS = re.compile("[初末东南西北]|[早中晚后前]期|[上下]半")
 _MAY_EXCLUDE = re.compile("[掉除剔弃免甭勿未非没无最]|不(?!过)|别(?!人)|以外")
@@ -84,10 +86,12 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
     is_verb = all(part_of_speech(token.text) in _VERB_TAGS or _is_function_word(token) for token in run)
     if {before.kind, after.kind} & set(COMPARING) or before.kind in ("not", "drop", "except", "lift", "most", "least"):
         return not (is_verb and after.kind in (*NAMING, "role"))
+    chance = parse.chance("other_condition", run[0].start, run[-1].end)
+    if chance > _LIKELY or _is_counted(sentence, run) or _describes_an_agent(run, after):
+        return True
     if all(map(_is_function_word, run)):
         follows_name = before.kind in NAMING and before.end == run[0].start
         return (follows_name and bool(_NARROWS.match(text))) or before.kind == "number"
-    chance = parse.chance("other_condition", run[0].start, run[-1].end)
     clause = sentence.clause(run[0])
     if after.kind == "de" and sentence.after(after).kind == "facet" and is_verb:
         return False  # 所载的矿物
@@ -95,10 +99,14 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
         # An unknown verb of a person or unit may be a role that is not recorded: 张三校对的.
         if _is_agent(before) and not any(token.kind == "role" for token in clause):
             return after.kind in ("de", "which", "many")
+        if before.text.endswith("谁") and before.end == run[0].start and not holds(clause, "role", "thing"):
+            return True
         return chance > {"de": 0.1, "thing": 0.1, "stop": 0.5, "yesno": 0.1}.get(after.kind, 1.0)
     asked = before.kind in ("which", "many", "by", "each") and after.kind not in ("facet", "thing", *NAMING)
     asked = asked or (before.kind == "de" and after.kind in ("which", "many", "most", "least"))
-    modifies = after.kind in ("de", "thing") or (after.kind in NAMING and after.start == run[-1].end)
+    modifies = (
+        after.kind in ("de", "thing") or after.text == "类" or (after.kind in NAMING and after.start == run[-1].end)
+    )
     if (asked or modifies) and (len(text) > 1 or chance > 0.1):
         return chance > 0.01 or not asked or not sentence.has("facet")
     if chance > 0.9 and any(token.kind in (*NAMING, "thing", "this", "these", "narrow") for token in clause):
@@ -123,6 +131,19 @@ def _may_be_a_name(run: list[Token], after: Token, parse: Parse) -> bool:
     return run[-1].end - run[0].start > 1 and (
         strange or subject or (tagged and any(tag in PROPER_NOUNS or tag == "n" for tag in tags))
     )
+
+
+def _is_counted(sentence: Sentence, run: list[Token]) -> bool:
+    """多少个附件, 多少天."""
+    before, after = sentence.before(run[0]), sentence.after(run[-1])
+    follows = before.end == run[0].start and sentence.before(run[0], "counter").text in ("多少", "有多少", "几")
+    return follows and "holdings" not in before.arguments and after.kind not in ("facet", "thing", "de", *NAMING)
+
+
+def _describes_an_agent(run: list[Token], after: Token) -> bool:
+    """女同志, 民营单位."""
+    tag = part_of_speech(run[-1].text)
+    return after.kind == "facet" and after.start == run[-1].end and after.type in USUAL_ROLES and tag[:1] in ("a", "b")
 
 
 def _is_listed_with_a_name(sentence: Sentence, run: list[Token]) -> bool:

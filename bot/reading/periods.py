@@ -18,7 +18,7 @@ _NAMED = r"[今去前]年(?=[^,。]{0,2}(?:的|以来|形成|完成|新|有|呢|
 _POINT = rf"{_DECADE}|{_CENTURY}|(?:{_YEAR})(?:年[度份]?)?|(?:{_SHORT_YEAR})年|{_NAMED}"
 _OPEN_START = rf"(?:{_SHORT_YEAR})(?=[到至~-])|[五六七八]十?、?(?=[六七八九]十年代)|\d0(?=[、到至~-]\d0年代)"
 _PERIOD = re.compile(
-    rf"(?<![\dA-Z])(?<!1[:/])(?P<before>不?[早晚迟]于|截[至止]到?|自从|从|自|打)?(?P<first>{_POINT}|{_OPEN_START})"
+    rf"(?<![\dA-Z])(?<!1[:/])(?P<before>起[始点][^\d,。]{{0,8}}?|不?[早晚迟]于|截[至止]到?|自从|从|自|打)?(?P<first>{_POINT}|{_OPEN_START})"
     rf"(?:(?:年?初|起|开始|\(含\))?(?:一直到|到|至|~|-+|(?<=[十、五六七八]))(?P<last>{_POINT})(?:年?[底末])?)?"
     r"(?P<after>\(含\)|\(不含\))?"
     r"(?P<side>(?:及其?|或)?[以之往][来后前]|以降|[至到迄](?:今|现在|目前)|起|开始|后|前(?![后\d一二三四五六七八九十])|为止|年?底以?前)?"
@@ -52,7 +52,7 @@ def _condition(match: re.Match[str]) -> Has | Between:
             low, high = None, first[1] if included else first[0] - 1
         elif before in ("晚于", "迟于") or (side and "不" in remark):
             low, high = first[1] + 1, None
-        elif side or before == "不早于":
+        elif side or before.startswith(("不早于", "起")):
             high = None
     if low == high:
         return Has(type="year", roles=("year",), names=(str(low),))

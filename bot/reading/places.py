@@ -12,7 +12,9 @@ _ASKS_BY_NUMBER = re.compile("图幅编?号[是为:不 ]*$")
 
 def read_places(sentence: Sentence) -> None:
     """Only 图幅号为… asks for that very sheet."""
-    scales = [c.names[0] for t in sentence.all("value") for c in t.condition if isinstance(c, Has) and c.type == "scale"]
+    scales = [
+        c.names[0] for t in sentence.all("value") for c in t.condition if isinstance(c, Has) and c.type == "scale"
+    ]
     for token in sentence.all("value"):
         (condition, *_) = token.condition
         by_number = _ASKS_BY_NUMBER.search(sentence.text, 0, token.start)

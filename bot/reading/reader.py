@@ -33,6 +33,7 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
         return Request(command=command)
     if intent == "off_topic" and not _is_plainly_a_search(sentence):
         raise refusals.off_topic()
+    unlisted = [token.text for token in sentence.all(*UNREAD)]
     set_aside_small_talk(sentence, parse)
     settle_cues(sentence)
     passed_over = account_for_words(sentence, parse, linker)
@@ -59,11 +60,18 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
         _check_others_were_found(sentence, request)
         relate_to_conversation(whole, request, conversation)
     if not (pivot or request.parts.get("facet")):
-        _check_nothing_else_is_asked(whole, passed_over)
+        _check_nothing_else_is_asked(whole, request.parts.get("shape"), passed_over)
+    if unlisted and _is_about_everything(whole, request):
+        # The words were all that could have told this question from one about the whole archive.
+        raise refusals.not_understood("、".join(passed_over or unlisted))
+    if (
+        passed_over
+        and request.parts.get("shape") == "boolean"
+        and len(request.conditions) == 1
+        and not whole.has("thing")
+    ):
+        raise refusals.not_understood("、".join(passed_over))
     if passed_over:
-        if not (request.conditions or request.sharing or request.follows or whole.has("whole", "facet")):
-            # The words were all that could have told this question from one about the whole archive.
-            raise refusals.not_understood("、".join(passed_over))
         request.notes.append(f"“{'”“'.join(passed_over)}”没有作为条件。")
     return request
 
@@ -71,7 +79,8 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
 def _is_plainly_a_search(sentence: Sentence) -> bool:
     """Enough to overrule the model."""
     if sentence.has(*UNREAD, "unknown"):
-        return len(sentence.all("name", "value")) > 2
+        asks = any(sentence.before(thing, "counter").kind in ("which", "many") for thing in sentence.all("thing"))
+        return len(sentence.all("name", "value")) > 2 or (asks and sentence.has("role"))
     return sentence.has("thing", "name", "value", "facet", "list", "lift", "ordinal")
 
 
@@ -88,11 +97,9 @@ def _command(sentence: Sentence, intent: str) -> str | None:
         return meaningful[-1].kind
     if [token.text for token in meaningful] == ["更多"]:
         return "next"
-    if sentence.has("facet") and not sentence.has(*UNREAD, "which"):
+    if sentence.has("facet", "many", "list") and not sentence.has(*UNREAD):
         intent = "search"  # 方法呢
-    if intent in ("greeting", "help", "thanks") and not sentence.has(
-        "name", "value", "ordinal", "lift", "many", "list"
-    ):
+    if intent in ("greeting", "help", "thanks") and not sentence.has("name", "value", "ordinal", "lift"):
         return intent
     for token in sentence.all(*_COMMANDS):
         # Inside a longer message, these words are no commands.
@@ -103,10 +110,20 @@ def _command(sentence: Sentence, intent: str) -> str | None:
     return None
 
 
-def _check_nothing_else_is_asked(sentence: Sentence, passed_over: list[str]) -> None:
+def _is_about_everything(sentence: Sentence, request: Request) -> bool:
+    """With nothing to show that this is meant."""
+    narrowed = request.conditions or request.sharing or request.follows or request.parts.get("branches")
+    counted = sentence.has("thing", "counter") and sentence.has("facet", "many", "earliest", "latest")
+    return not (narrowed or request.command or sentence.has("whole") or counted or sentence.has("by", "each"))
+
+
+def _check_nothing_else_is_asked(sentence: Sentence, shape: str | None, passed_over: list[str]) -> None:
     """002417的性质是什么 wants something of the holding, and not the holding itself."""
     named = [token for token in sentence.all("value") if token.type == "holding"]
-    if not named or not sentence.has("which", "many") or sentence.has("thing", "title", "detail"):
+    if named == sentence.all("value") and len(named) == 1 and shape == "count" and not named[0].negated_by:
+        raise refusals.not_understood(sentence.text[named[0].end :])
+    alone = len(sentence.all("value")) == 1 and sentence.has("yesno")
+    if not named or not (alone or sentence.has("which", "many")) or sentence.has("thing", "title", "detail"):
         return
     if passed_over:
         raise refusals.not_recorded("".join(passed_over))

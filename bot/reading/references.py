@@ -11,8 +11,8 @@ def read_references(sentence: Sentence, conversation: Conversation) -> None:
     """Makes a value of each that can be settled, from this message if it names one and else from the last answer."""
     for token in sentence.all("ordinal"):
         facet = sentence.after(token)
-        if token.number == 1 and _counts_in_own_list(sentence, token):
-            token.kind = "earliest"  # 伊吾县的第一份资料
+        if abs(token.number) == 1 and _counts_in_own_list(sentence, token):
+            token.kind = "earliest" if token.number == 1 else "latest"  # 伊吾县的第一份资料
         elif listed := conversation.nth_value(token.number, facet.type if facet.kind == "facet" else None, token.text):
             _become(token, *listed)
             if facet.kind == "facet" and facet.type == listed[0]:

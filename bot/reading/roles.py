@@ -59,13 +59,21 @@ def read_roles(sentence: Sentence) -> None:
 def _read_roles_of_others(sentence: Sentence, agent: Token) -> None:
     """六队完成却由其他单位汇交的: the role that goes to others is one that the agent does not have."""
     for other in sentence.all("other"):
-        noun = sentence.after(other)
+        label, noun, is_somebody = sentence.before(other), sentence.after(other), other.text[-1] in "人家"
         if other.text == "还" or other.start < agent.start or not (agent.roles or agent.did):
             continue
-        if noun.kind == "facet" and noun.type == agent.type and noun.roles and sentence.text.endswith(("由", "是", "让"), 0, other.start):
+        if (
+            noun.kind == "facet"
+            and noun.type == agent.type
+            and noun.roles
+            and sentence.text.endswith(("由", "是", "让"), 0, other.start)
+        ):
             agent.negated_roles += noun.roles
             use(other, noun)
-        elif noun.kind == "role" and other.text in ("别人", "别家") and len(agent.roles) + agent.did > 1:
+        elif label.kind == "facet" and label.type == agent.type and label.arguments[1] != "*" and is_somebody:
+            agent.negated_roles.append(tuple(label.arguments[1].split("+")))  # 负责人另有其人
+            use(other, label)
+        elif noun.kind == "role" and is_somebody and len(agent.roles) + agent.did > 1:
             agent.negated_roles += agent.roles[-1:]
             del agent.roles[-1:]
             use(other)

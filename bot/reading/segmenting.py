@@ -17,6 +17,7 @@ from geology.vocabulary import Mention
 
 _UNEXPLAINED = 3.0
 _UNIT_ENDING = re.compile("[队局院厅所司部会站]|中心|大学|(?<=[一二三四五六七八九十])(?:区调|水文)")
+_NUMBERED_TEAM = re.compile(r"(?:[〇零一二三四五六七八九]{3}|(?<!\d)\d{3})(?:地质)?大?队")
 _NAME_ENDING = re.compile("[县市州旗盟队局院带组群]$")
 
 
@@ -82,12 +83,14 @@ def _may_open_unit(text: str, start: int) -> bool:
 
 def _outside_unknown_units(text: str, mentions: Sequence[Mention], candidates: list[Token]) -> list[Token]:
     """青海地矿局第一地质大队 is an unknown unit, not 青海 and the archive's own 第一地质大队."""
-    for start, end, type in mentions:
+    numbered = [Mention(*match.span(), "organisation") for match in _NUMBERED_TEAM.finditer(text)]
+    for start, end, type in [*mentions, *numbered]:
         if type != "organisation" or not is_unit(text[start:end]):
             continue
         inside = [t for t in candidates if start <= t.start and t.end <= end]
         pieces = [t for t in _cheapest_cover(text[:end], inside) if t.start >= start and t.kind in ("name", "word")]
         run_together = any(a.end == b.start or "word" in (a.kind, b.kind) for a, b in pairwise(pieces))
+        run_together |= (start, end, type) in numbered
         if run_together and not any(t.kind == "name" and t.start <= start and end <= t.end for t in candidates):
             candidates = [t for t in candidates if t not in inside]
             candidates.append(Token(start, end, text[start:end], "unknown", (type,)))
@@ -129,7 +132,8 @@ def _is_name_among_words(mention: Mention, tokens: list[Token]) -> bool:
     """The tagger has only run on past a name that is known: 杨新民先生."""
     parts = [token for token in tokens if token.start < mention.end and mention.start < token.end]
     words = [token for token in parts if token.kind == "word"]
-    named = any(token.kind == "name" and len(token.text) > 2 for token in parts)
+    counted = any(first.kind == "number" and second.kind == "counter" for first, second in pairwise(parts))
+    named = any(token.kind == "name" and (len(token.text) > 2 or counted) for token in parts)
     return named and all(map(_is_no_part_of_a_name, words))
 
 

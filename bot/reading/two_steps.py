@@ -74,7 +74,8 @@ def _goes_on(sentence: Sentence, facet: Token, later: list[Token]) -> bool:
     )
     # 它所在的矿区有哪些矿种 is about the whole site.
     as_a_whole = facet.type == "site" and (
-        sentence.text.endswith(("所在的", "所在", "所属的"), 0, facet.start) or re.match("[一总]共", sentence.text[facet.end :])
+        sentence.text.endswith(("所在的", "所在", "所属的"), 0, facet.start)
+        or re.match("[一总]共", sentence.text[facet.end :])
     )
     asks = (holds(later, "thing", "value") and holds(later, "other", "which", "many")) or (
         asked and (sentence.has("other", "most", "least") or (as_a_whole and asked[0].type not in _LOCATING))

@@ -182,5 +182,7 @@ def _is_label(label: Token, value: Token, leads: bool) -> bool:
         # 富蕴县的县 is never said, but 哈密地区 is; and 六队单位, but not 六队的汇交单位.
         return "employer" not in label.arguments
     if label.text in ("地区", "区域", "工作区", "位置", "矿区", "矿", "工区", "测区"):
-        return value.type in ("region", "site", "belt", "tectonic_unit", "sheet", "title") or (label.type == "site" and leads)
+        return value.type in ("region", "site", "belt", "tectonic_unit", "sheet", "title") or (
+            label.type == "site" and leads
+        )
     return any({label.type, value.type} <= kindred for kindred in _KINDRED) and (leads or value.type != "region")

@@ -46,6 +46,8 @@ def _facet(sentence: Sentence, token: Token) -> str | None:
     sides = [name for name in sentence.all("name") if name.start < token.start and "organisation" in name.types]
     if token.text == "谁" and len(sides) > 1 and sentence.has("compare") and sentence.after(token).kind == "role":
         return "filler"
+    if token.type == "funding" and sentence.before(token).text in ("多少", "有多少"):
+        return "measure"  # 花了多少经费
     if token.text == "历年" and not sentence.has("many", "tally", "separately"):
         return "filler"
     # 钱是哪儿出的, 经费是谁给的

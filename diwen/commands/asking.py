@@ -43,7 +43,7 @@ def serve(
     from diwen.settings import Settings
 
     with _assistant(data, model) as assistant:
-        serve(assistant, Settings(), host, port)
+        serve(assistant, Settings(), host, port, data)
 
 
 @app.command(help="按回归表逐条提问，核对理解和回答；有不符则以非零状态退出。")
