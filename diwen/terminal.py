@@ -1,4 +1,4 @@
-"""Replies, progress and summaries, laid out for a terminal."""
+"""Replies and progress, laid out for a terminal."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,15 +9,22 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Table
 
-from actions.replies import Answer, BooleanReply, ClarifyReply, GroupsReply, HoldingsReply, Reply, ValuesReply
+from actions.replies import (
+    Answer,
+    BooleanReply,
+    ClarifyReply,
+    GroupsReply,
+    HoldingsReply,
+    PassagesReply,
+    Reply,
+    ValuesReply,
+)
 from geology.errors import DiwenError
-from geology.ontology import TYPES
-from kg_builder.summary import Progress, Summary
+from kg_builder.summary import Progress
 
 if TYPE_CHECKING:
     from bot.assistant import Assistant
 
-_MOST_EXAMPLES = 10
 _LEAVING = ("退出", "exit", "quit")
 # A catalogue's text must not be able to steer the terminal.
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
@@ -25,11 +32,11 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 _console = Console(markup=False, emoji=False, highlight=False)
 
 
-def _say(text: str, style: str = "") -> None:
+def say(text: str, style: str = "") -> None:
     _console.print(text.translate(_CONTROLS), style=style, soft_wrap=True)
 
 
-def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=SIMPLE_HEAD, show_edge=False)
     for header in headers:
         table.add_column(header, overflow="fold", no_wrap=header in ("#", "档号", "年份"))
@@ -43,26 +50,32 @@ def show_reply(reply: Reply, as_json: bool) -> None:
     if as_json:
         print(reply.model_dump_json(), flush=True)
         return
-    _say(reply.headline)
+    say(reply.headline)
     first = reply.offset + 1 if isinstance(reply, Answer) else 1
     if isinstance(reply, HoldingsReply | BooleanReply):
-        _table(("#", "档号", "题名", "年份"), ((n, h.id, h.title, h.year) for n, h in enumerate(reply.holdings, first)))
+        show_table(
+            ("#", "档号", "题名", "年份"), ((n, h.id, h.title, h.year) for n, h in enumerate(reply.holdings, first))
+        )
     if isinstance(reply, HoldingsReply):
-        _table(("项目", "内容"), ((detail.label, "、".join(detail.values)) for detail in reply.details))
+        show_table(("项目", "内容"), ((detail.label, "、".join(detail.values)) for detail in reply.details))
     elif isinstance(reply, GroupsReply):
-        _table(("#", "名称", "数量"), ((n, group.key, group.count) for n, group in enumerate(reply.groups, first)))
+        show_table(("#", "名称", "数量"), ((n, group.key, group.count) for n, group in enumerate(reply.groups, first)))
     elif isinstance(reply, ValuesReply) and reply.total > 1:
-        _table(("#", "名称"), enumerate(reply.values, first))
+        show_table(("#", "名称"), enumerate(reply.values, first))
+    elif isinstance(reply, PassagesReply):
+        for number, passage in enumerate(reply.passages, first):
+            say(f"{number}. {passage.holding}《{passage.title}》，{passage.source}", "bold")
+            say(f"   {passage.text}")
     elif isinstance(reply, ClarifyReply):
-        _table(("#", "可以这样问"), enumerate(reply.options, 1))
+        show_table(("#", "可以这样问"), enumerate(reply.options, 1))
     if reply.suggestions:
-        _say(f"可以接着问：{'；'.join(reply.suggestions)}", "dim")
+        say(f"可以接着问：{'；'.join(reply.suggestions)}", "dim")
 
 
 def converse(assistant: "Assistant", limit: int, as_json: bool) -> None:
     interactive = sys.stdin.isatty()
     if interactive:
-        _say("请用中文提问。输入“重新开始”清除条件，输入“退出”结束。")
+        say("请用中文提问。输入“重新开始”清除条件，输入“退出”结束。")
     context = None
     options: dict[str, str] = {}
     while True:
@@ -103,34 +116,3 @@ def progress_bars() -> Iterator[Progress]:
             bars.update(tasks[step], completed=done, total=total)
 
         yield report
-
-
-def show_summary(summary: Summary) -> None:
-    _say(
-        f"读入案卷{summary.holdings_read}份。图谱现有{summary.staff_holdings}份，其中公开{summary.public_holdings}份。"
-    )
-    _table(("类型", "事实数"), ((TYPES[type].chinese, count) for type, count in summary.facts.items()))
-    _list(
-        "未使用的列", [f"{file}：{'、'.join(columns)}" for file, columns in summary.unused_columns.items() if columns]
-    )
-    _list("跳过的行", [f"{file} 第{row}行：{reason}" for file, row, reason in summary.skipped_rows])
-    _list("读不懂的内容", [f"{file} 第{row}行“{column}”：{value}" for file, row, column, value in summary.unread_cells])
-    _list(
-        "重复的档号（已合为一份）",
-        [
-            f"{number}：{'、'.join(f'{file} 第{row}行' for file, row in rows[:5])}{'；密级不同，取最严的' * differs}"
-            for number, rows, differs in summary.repeats
-        ],
-    )
-    _list("未读取的文件", summary.ignored_files)
-    for notice in summary.notices:
-        _say(notice, "yellow")
-
-
-def _list(heading: str, lines: Sequence[str]) -> None:
-    if lines:
-        _say(f"{heading}，共{len(lines)}处：", "yellow")
-        for line in lines[:_MOST_EXAMPLES]:
-            _say(f"  {line}")
-        if len(lines) > _MOST_EXAMPLES:
-            _say(f"  ……另有{len(lines) - _MOST_EXAMPLES}处。")

@@ -1,9 +1,12 @@
-"""The embedded store: one ladybug database per view, written once and then only read."""
+"""The embedded store: one ladybug database per view, written once and then only read. A revision edits a copy."""
 
 import csv
 import glob
+import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -13,11 +16,13 @@ import ladybug
 from geology.errors import UnavailableError
 from graph_store import interface
 from graph_store.contents import Contents
-from graph_store.interface import QueryTimeoutError, Row
-from graph_store.schema import INTEGER_PROPERTIES, edge_tables, node_tables
+from graph_store.folder import Manifest
+from graph_store.interface import QueryTimeoutError, Row, Staged
+from graph_store.schema import INTEGER_PROPERTIES, EdgeTable, edge_tables, edges_between_entities, node_tables
 
 _FILE = "graph.lbug"
 _THREADS = 2
+_ENDS = ("tail", "head", "source")
 # Ceilings, not allocations. The default reserves 8 TB of addresses for each open database.
 _READING_POOL_BYTES = 512 << 20
 _LOADING_POOL_BYTES = 2 << 30
@@ -33,21 +38,25 @@ class EmbeddedStore:
         """It is always at hand."""
 
     def load(self, view_id: str, folder: Path, contents: Contents) -> None:
-        try:
-            with _database(folder, read_only=False) as database, ladybug.Connection(database) as connection:
-                _create_tables(connection, contents)
-                for nodes in node_tables(contents):
-                    if nodes.rows:
-                        _copy(connection, folder, nodes.label, nodes.rows)
-                for edges in edge_tables(contents):
-                    if edges.rows:
-                        ends = f", from='{edges.start_label}', to='{edges.end_label}'"
-                        _copy(connection, folder, edges.relationship, edges.rows, ends)
-                connection.execute("CHECKPOINT")
-        except RuntimeError as error:
-            if str(error).startswith(("IO exception", "Buffer manager exception")):
-                raise UnavailableError(f"无法写入图谱，请检查磁盘空间和内存：{error}") from error
-            raise
+        with _writing(folder) as connection:
+            _create_tables(connection, contents)
+            for nodes in node_tables(contents):
+                if nodes.rows:
+                    _copy(connection, folder, nodes.label, nodes.rows)
+            for edges in edge_tables(contents):
+                if edges.rows:
+                    ends = f", from='{edges.start_label}', to='{edges.end_label}'"
+                    _copy(connection, folder, edges.relationship, edges.rows, ends)
+
+    @contextmanager
+    def revising(self, staged: Sequence[Staged]) -> Iterator[None]:
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(_revise, staged))
+        yield
+
+    def took_effect(self, pending: Manifest) -> bool:
+        """The copies are whole before any manifest names them."""
+        return True
 
     def open(self, view_id: str, folder: Path) -> "EmbeddedGraph":
         try:
@@ -102,12 +111,62 @@ def _database(folder: Path, read_only: bool) -> ladybug.Database:
     )
 
 
+@contextmanager
+def _writing(folder: Path) -> Iterator[ladybug.Connection]:
+    try:
+        with _database(folder, read_only=False) as database, ladybug.Connection(database) as connection:
+            yield connection
+            connection.execute("CHECKPOINT")
+    except RuntimeError as error:
+        if str(error).startswith(("IO exception", "Buffer manager exception")):
+            raise UnavailableError(f"无法写入图谱，请检查磁盘空间和内存：{error}") from error
+        raise
+
+
+def _revise(staged: Staged) -> None:
+    """Row by row, since each `COPY` would rewrite its whole table."""
+    shutil.copyfile(staged.base_folder / _FILE, staged.folder / _FILE)
+    _, removed, added = staged.revision
+    with _writing(staged.folder) as connection:
+
+        def unwind(fields: Sequence[str], rows: Sequence[Row], clauses: str) -> None:
+            if rows:
+                columns = ", ".join(f"row.{field} AS {field}" for field in fields)
+                records = [dict(zip(fields, row, strict=False)) for row in rows]
+                connection.execute(f"UNWIND $rows AS row WITH {columns} {clauses}", {"rows": records})
+
+        connection.execute("CALL auto_checkpoint=false")
+        connection.execute("BEGIN TRANSACTION")
+        for edges in edges_between_entities(removed):
+            unwind(_ENDS, edges.rows, f"{_match_ends(edges)} MATCH (a)-[r:{edges.relationship}]->(b) DELETE r")
+        for nodes in node_tables(removed):
+            unwind(["name"], nodes.rows, f"MATCH (n:{nodes.label} {{name: name}}) DETACH DELETE n")
+        for nodes in node_tables(added):
+            # A column of nothing but nulls has no type of its own.
+            values = ", ".join(f"{name}: CAST({name} AS {_type_of(name)})" for name in nodes.properties)
+            unwind(nodes.properties, nodes.rows, f"CREATE (:{nodes.label} {{{values}}})")
+        for edges in edge_tables(added):
+            unwind(
+                _ENDS, edges.rows, f"{_match_ends(edges)} CREATE (a)-[:{edges.relationship} {{source: source}}]->(b)"
+            )
+        connection.execute("COMMIT")
+
+
+def _match_ends(edges: EdgeTable) -> str:
+    """One at a time: in a single `MATCH` they would be planned as a cross product."""
+    return (
+        f"MATCH (a:{edges.start_label} {{name: tail}}) WITH a, head, source MATCH (b:{edges.end_label} {{name: head}})"
+    )
+
+
+def _type_of(property: str) -> str:
+    return "INT64" if property in INTEGER_PROPERTIES else "STRING"
+
+
 def _create_tables(connection: ladybug.Connection, contents: Contents) -> None:
     statements = []
     for nodes in node_tables(contents):
-        columns = ", ".join(
-            f"{name} {'INT64' if name in INTEGER_PROPERTIES else 'STRING'}" for name in nodes.properties
-        )
+        columns = ", ".join(f"{name} {_type_of(name)}" for name in nodes.properties)
         statements.append(f"CREATE NODE TABLE {nodes.label}({columns}, PRIMARY KEY(name))")
     ends = defaultdict(list)
     for edges in edge_tables(contents):

@@ -2,7 +2,7 @@
 
 published.json      the manifest
 archive-id          random; tells this archive's views from others' in a shared Neo4j
-views/<view id>/    the view's name table, and its graph if embedded
+views/<view id>/    the view's name table and text index, and its graph if embedded
 """
 
 import json
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from geology.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "published.json"
 
 
@@ -22,6 +22,8 @@ class Manifest(NamedTuple):
     store: str
     public: str
     staff: str
+    pending: "Manifest | None" = None
+    """Stands while a revision is being committed. It is the live one if the store says that the commit took effect."""
 
     @property
     def view_ids(self) -> set[str]:
@@ -37,11 +39,11 @@ def read_manifest(data: Path) -> Manifest | None:
     path = data / MANIFEST
     try:
         fields = json.loads(path.read_bytes())
-        if (version := fields.pop("format")) > FORMAT_VERSION:
-            raise InputError(
-                f"数据目录 {data} 的格式是第 {version} 版，本程序只能读第 {FORMAT_VERSION} 版。请升级 diwen。"
-            )
-        return Manifest(**fields)
+        if (version := fields.pop("format")) != FORMAT_VERSION:
+            advice = "请升级 diwen。" if version > FORMAT_VERSION else "请换一个数据目录重新建图。"
+            raise InputError(f"数据目录 {data} 的格式是第 {version} 版，本程序只能读第 {FORMAT_VERSION} 版。{advice}")
+        pending = fields.pop("pending")
+        return Manifest(**fields, pending=Manifest(*pending) if pending else None)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

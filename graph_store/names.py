@@ -2,31 +2,30 @@
 
 import re
 import sqlite3
-import threading
-import weakref
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from os.path import commonprefix
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from geology.errors import UnavailableError
 from geology.ontology import HIERARCHIES, HOLDING_RELATIONS
 from geology.text import fold
 from graph_store.contents import Contents
+from graph_store.tables import Tables, writing
 
 _FILE = "names.sqlite"
 _BLOCK_TITLES = 1000
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 
-TABLES = """
+_TABLES = """
 CREATE TABLE entities(type, name, number, parent, holdings, PRIMARY KEY(type, name)) WITHOUT ROWID;
 CREATE TABLE spellings(type, spelling, name, PRIMARY KEY(type, spelling)) WITHOUT ROWID;
-CREATE TABLE relations(key);
+CREATE TABLE relations(key PRIMARY KEY, edges);
 CREATE TABLE numbers(unpadded, holding, PRIMARY KEY(unpadded, holding)) WITHOUT ROWID;
 CREATE TABLE titles(title, holding, PRIMARY KEY(title, holding)) WITHOUT ROWID;
 CREATE TABLE title_blocks(lines);
+CREATE TABLE texts(holding, label, text);
+CREATE INDEX texts_by_holding ON texts(holding);
 """
 
 
@@ -37,23 +36,15 @@ class NameEntry(NamedTuple):
     """How many holdings link to it directly, by any relation."""
 
 
-class Names:
-    """Read-only, and safe to share between threads. The dictionaries that it returns are shared: do not change them."""
+class Names(Tables):
+    """The dictionaries that it returns are shared: do not change them."""
 
     def __init__(self, folder: Path) -> None:
-        self._lock = threading.Lock()
+        super().__init__(folder / _FILE, "名称表")
         self._entities: dict[str, dict[str, NameEntry]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
-        path = folder / _FILE
-        try:
-            uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
-            self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            # A connection refers to itself, and would keep a retired file on the disk until a garbage collection.
-            weakref.finalize(self, self._connection.close)
-            self.relations: frozenset[str] = frozenset(key for (key,) in self._select("SELECT key FROM relations"))
-            """The keys of the relations that have at least one edge."""
-        except sqlite3.DatabaseError as error:
-            raise UnavailableError(f"名称表 {path} 缺失或已损坏。请重新运行 diwen build。") from error
+        self.relations = frozenset[str](key for (key,) in self._select("SELECT key FROM relations WHERE edges"))
+        """The keys of the relations that have at least one edge."""
 
     def entities(self, type: str) -> dict[str, NameEntry]:
         if type not in self._entities:
@@ -93,9 +84,9 @@ class Names:
         with self._lock:
             return any(wanted in lines for (lines,) in self._connection.execute("SELECT lines FROM title_blocks"))
 
-    def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+    def texts(self, holding: str) -> dict[str, str]:
+        """Its title, its abstracts and the passages that gave it facts, by the labels that its edges' sources cite."""
+        return dict(self._select("SELECT label, text FROM texts WHERE holding = ? ORDER BY rowid", holding))
 
     def _titles_opening(self, text: str) -> Iterator[str]:
         # A title that opens the text also opens the last title that sorts no later than the text.
@@ -112,40 +103,67 @@ class Names:
     def _holdings_titled(self, title: str) -> list[str]:
         return [name for (name,) in self._select("SELECT holding FROM titles WHERE title = ?", title)]
 
-    def _select(self, sql: str, *values: str) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+
+def write_names(folder: Path, added: Contents, removed: Contents | None = None, base: Path | None = None) -> None:
+    """The table of `added` alone, or that of the folder `base` with `removed` taken out and `added` put in."""
+    with writing(folder / _FILE, _TABLES, base and base / _FILE) as connection:
+        if removed:
+            _count(connection, removed, -1)
+            _remove(connection, removed)
+        _add(connection, added)
+        _count(connection, added, 1)
+        connection.execute("DELETE FROM title_blocks")
+        titles = connection.execute("SELECT title FROM titles")
+        while block := titles.fetchmany(_BLOCK_TITLES):
+            connection.execute("INSERT INTO title_blocks VALUES (?)", ("\n".join(t for (t,) in block).encode(),))
 
 
-def write_names(folder: Path, contents: Contents) -> None:
-    # Rows in key order are appended to their tables, which is quicker and packs them tightly.
-    tables: dict[str, list[tuple[Any, ...]]] = {
-        "entities": sorted(_entity_rows(contents)),
-        "spellings": sorted((type, *pair) for type, names in contents.spellings.items() for pair in names.items()),
-        "relations": sorted({(relation,) for (relation, _), edges in contents.edges.items() if edges}),
-        "numbers": sorted((_unpadded(holding.name), holding.name) for holding in contents.holdings),
-        "titles": sorted((holding.folded_title, holding.name) for holding in contents.holdings),
-        "title_blocks": [
-            (b"\n".join(holding.folded_title.encode() for holding in contents.holdings[start : start + _BLOCK_TITLES]),)
-            for start in range(0, len(contents.holdings), _BLOCK_TITLES)
-        ],
-    }
-    with closing(sqlite3.connect(folder / _FILE)) as connection, connection:
-        connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + TABLES)
-        for table, rows in tables.items():
-            if rows:
-                connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+def _keys(contents: Contents) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
+    """The tables that have nothing but keys. Rows in key order are appended, which is quicker and packs them."""
+    yield "numbers", "unpadded", sorted((_unpadded(holding.name), holding.name) for holding in contents.holdings)
+    yield "titles", "title", sorted((holding.folded_title, holding.name) for holding in contents.holdings)
 
 
-def _entity_rows(contents: Contents) -> Iterator[tuple[str, str, int | None, str | None, int]]:
+def _add(connection: sqlite3.Connection, contents: Contents) -> None:
+    for table, _, rows in _keys(contents):
+        connection.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
     for type, entities in contents.entities.items():
-        parents = {edge.start: edge.end for edge in contents.edges.get((HIERARCHIES.get(type, ""), type), [])}
-        linked = defaultdict(set)
-        for relation in HOLDING_RELATIONS:
-            for holding, name, _ in contents.edges.get((relation, type), []):
-                linked[name].add(holding)
-        for name, number in entities:
-            yield type, name, number, parents.get(name), len(linked[name])
+        connection.executemany("INSERT INTO entities VALUES (?, ?, ?, NULL, 0)", ((type, *each) for each in entities))
+    for type, spellings in contents.spellings.items():
+        connection.executemany("INSERT INTO spellings VALUES (?, ?, ?)", ((type, *pair) for pair in spellings.items()))
+    connection.executemany("UPDATE entities SET parent = ?3 WHERE type = ?1 AND name = ?2", _parents(contents))
+    connection.executemany("INSERT INTO texts VALUES (?, ?, ?)", contents.texts)
+
+
+def _remove(connection: sqlite3.Connection, contents: Contents) -> None:
+    for table, column, rows in _keys(contents):
+        connection.executemany(f"DELETE FROM {table} WHERE {column} = ? AND holding = ?", rows)
+    for type, entities in contents.entities.items():
+        connection.executemany("DELETE FROM entities WHERE type = ? AND name = ?", ((type, e.name) for e in entities))
+    for type, spellings in contents.spellings.items():
+        connection.executemany("DELETE FROM spellings WHERE type = ? AND spelling = ?", ((type, s) for s in spellings))
+    connection.executemany(
+        "UPDATE entities SET parent = NULL WHERE type = ? AND name = ? AND parent = ?", _parents(contents)
+    )
+    connection.executemany("DELETE FROM texts WHERE holding = ?", ((holding.name,) for holding in contents.holdings))
+
+
+def _parents(contents: Contents) -> Iterator[tuple[str, str, str]]:
+    for type, relation in HIERARCHIES.items():
+        yield from ((type, edge.start, edge.end) for edge in contents.edges.get((relation, type), ()))
+
+
+def _count(connection: sqlite3.Connection, contents: Contents, sign: int) -> None:
+    connection.executemany(
+        "INSERT INTO relations VALUES (?1, ?2) ON CONFLICT DO UPDATE SET edges = edges + ?2",
+        ((relation, sign * len(edges)) for (relation, _), edges in contents.edges.items()),
+    )
+    for type in {type for _, type in contents.edges}:
+        links = {edge[:2] for relation in HOLDING_RELATIONS for edge in contents.edges.get((relation, type), ())}
+        connection.executemany(
+            "UPDATE entities SET holdings = holdings + ? WHERE type = ? AND name = ?",
+            ((sign * count, type, name) for name, count in Counter(name for _, name in links).items()),
+        )
 
 
 def _unpadded(number: str) -> str:

@@ -45,3 +45,8 @@ def edge_tables(contents: Contents) -> list[EdgeTable]:
     if unknown := contents.edges.keys() - tables.keys():
         raise ValueError(f"not relations of the ontology: {unknown}")
     return list(tables.values())
+
+
+def edges_between_entities(contents: Contents) -> list[EdgeTable]:
+    """Those that a revision must delete one by one; a holding's own go with it."""
+    return [table for table in edge_tables(contents) if table.rows and table.start_label != TYPES["holding"].label]

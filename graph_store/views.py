@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from geology.errors import InputError, UnavailableError
 from graph_store.folder import Manifest, manifest_stamp, read_manifest, views_folder
-from graph_store.interface import Row, Store
+from graph_store.interface import Row, Store, settled
 from graph_store.names import Names
+from graph_store.passages import Passages
 from graph_store.stores import Neo4jAccess, open_store
 
 T = TypeVar("T")
@@ -17,12 +18,13 @@ _ATTEMPTS = 5
 
 
 class View:
-    """The graph and name table that one kind of reader may see."""
+    """The graph, name table and passages that one kind of reader may see."""
 
     def __init__(self, store: Store, data: Path, view_id: str) -> None:
         folder = views_folder(data) / view_id
         self.id = view_id
         self.names = Names(folder)
+        self.passages = Passages(folder)
         self._graph = store.open(view_id, folder)
 
     def run(self, cypher: str, params: Mapping[str, Any]) -> list[Row]:
@@ -40,6 +42,7 @@ class View:
     def close(self) -> None:
         self._graph.close()
         self.names.close()
+        self.passages.close()
 
 
 class Published:
@@ -84,13 +87,14 @@ class Published:
 
     def _view(self, staff: bool, stamp: object) -> View:
         with self._lock:
-            if self._manifest is None or stamp != self._stamp:
-                self._manifest, self._stamp = self._usable_manifest(), stamp
+            if self._manifest is None or self._store is None or stamp != self._stamp:
+                manifest = self._usable_manifest()
+                self._store = self._store or open_store(self._neo4j)
+                self._manifest, self._stamp = settled(manifest, self._store), stamp
                 # Turns may still be using the others, which close when the last reference goes.
                 self._views = {id: view for id, view in self._views.items() if id in self._manifest.view_ids}
             view_id = self._manifest.staff if staff else self._manifest.public
             if view_id not in self._views:
-                self._store = self._store or open_store(self._neo4j)
                 self._views[view_id] = View(self._store, self._data, view_id)
             return self._views[view_id]
 

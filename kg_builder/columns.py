@@ -1,7 +1,7 @@
 """What each column of a catalogue holds, judged by its header."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from geology.ontology import HOLDING_RELATIONS, RELATIONS
@@ -9,17 +9,21 @@ from geology.text import fold
 
 # By role, which is a relation's key or one of the first three; the better header first.
 HEADERS = {
-    "id": ("档号", "案卷号", "馆藏号"),
-    "title": ("案卷题名", "题名", "资料名称", "报告名称"),
-    "abstract": ("内容提要", "提要", "摘要", "内容摘要"),
+    "id": tuple("档号 案卷号 案卷档号 馆藏号 馆藏档号 档案号 资料档号 馆藏编号 档案编号 案卷编号 资料编号".split()),
+    "title": tuple("案卷题名 案卷标题 案卷名称 题名 资料名称 资料题名 报告名称 报告题名 成果名称 正题名 标题".split()),
+    "abstract": tuple("内容提要 提要 摘要 内容摘要 内容简介 资料摘要 简介".split()),
     **{
         relation.key: (relation.chinese, *relation.synonyms)
         for relation in (*HOLDING_RELATIONS.values(), RELATIONS["employer"])
     },
 }
+IGNORED = ""
+Mapped = Mapping[str, str]
+"""From a mapping file: a role, or `IGNORED`, by folded header."""
+
 _ROLES = {header: role for role, headers in HEADERS.items() for header in headers}
 _SINGLE_ROLES = ("id", "title", "year")
-_DECORATION = re.compile(r"\(.*\)|\[.*\]|[*:_\"']")
+_DECORATION = re.compile(r"\(.*\)|\[.*\]|^\d+[.、]|[*:_\"'【】]")
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,24 @@ class Columns:
     unused: list[int]
 
 
-def role_of(header: str) -> str | None:
+def role_of(header: str, mapped: Mapped | None = None) -> str | None:
+    if mapped and fold(header) in mapped:
+        return mapped[fold(header)] or None
     bare = _bare(header)
     return "secrecy" if bare.endswith("密级") else _ROLES.get(bare)
 
 
-def read_columns(header: Sequence[str]) -> Columns:
+def read_columns(header: Sequence[str], mapped: Mapped | None = None) -> Columns:
     positions: dict[str, list[int]] = {}
     for position, name in enumerate(header):
-        if role := role_of(name):
+        if role := role_of(name, mapped):
             positions.setdefault(role, []).append(position)
     for role in _SINGLE_ROLES:
         if role in positions:
-            ranks = {position: HEADERS[role].index(_bare(header[position])) for position in positions[role]}
+            ranks = {
+                at: -1 if mapped and fold(header[at]) in mapped else HEADERS[role].index(_bare(header[at]))
+                for at in positions[role]
+            }
             positions[role] = [min(ranks, key=ranks.__getitem__)]
     used = {position for found in positions.values() for position in found}
     return Columns(

@@ -9,23 +9,20 @@ from itertools import islice
 from pathlib import Path
 
 from geology.errors import InputError
-from kg_builder.columns import HEADERS, read_columns, role_of
-from kg_builder.sources import Row, shown
+from kg_builder.columns import Mapped, read_columns
+from kg_builder.headers import MAX_ROWS_ABOVE_HEADER, find_header, rows_below
+from kg_builder.sources import Row, Table, shown
 from kg_builder.text_files import read_text
 
-MAX_ROWS_ABOVE_HEADER = 50
 SEPARATORS = ",\t;|，；"
 
 
-def read_csv(path: Path) -> tuple[list[str], list[Row]]:
-    """The header, and the rows below it that are not empty."""
+def read_csv(path: Path, mapped: Mapped | None = None) -> Table:
     text, name = read_text(path), shown(path)
-    separator, header = _find_header(text, name)
-    rows = [
-        row
-        for row in _rows(text, separator, name, below=header.number)
-        if "".join(row.cells).strip() and row.cells != header.cells
-    ]
+    tops = {separator: _top(text, separator) for separator in SEPARATORS}
+    header = find_header([row for top in tops.values() for row in top], name, mapped)
+    separator = next(separator for separator, top in tops.items() if header in top)
+    rows = rows_below(header, _rows(text, separator, name, below=header.number), mapped)
     width = len(header.cells)
     # A separator after every row is a habit; after only some, it is what a stray one pushed out.
     if all(row.cells[width:] == [""] for row in rows):
@@ -35,34 +32,20 @@ def read_csv(path: Path) -> tuple[list[str], list[Row]]:
             f"{name} 第 {'、'.join(wide[:10])} 行的单元格比表头多，各列可能已经错位（共 {len(wide)} 行）。"
             "请给含有分隔符的单元格加上英文双引号，或用表格软件另存为 CSV。"
         )
-    id_position = read_columns(header.cells).positions["id"][0]
+    id_position = read_columns(header.cells, mapped).positions["id"][0]
     for row in rows:
         if _swallows_a_row(row, separator, width, id_position):
             raise InputError(f"{name} 第 {row.number} 行的英文双引号不成对，把下面的行并进了一个单元格。请改正引号。")
-    return header.cells, rows
+    return Table(header.cells, rows)
 
 
-def _find_header(text: str, name: str) -> tuple[str, Row]:
-    """The separator and row that give 档号, 题名 and the most other known headers."""
-    candidates = []
-    for separator in SEPARATORS:
-        top = _parse(io.StringIO(text[:200_000], newline=""), separator)
-        with suppress(csv.Error):
-            for number, cells in enumerate(islice(top, MAX_ROWS_ABOVE_HEADER + 1), 1):
-                roles = {role_of(cell) for cell in cells if len(cell) < 50} - {None}
-                candidates.append((roles, separator, Row(number, cells)))
-    roles, separator, header = max(
-        candidates, key=lambda found: ({"id", "title"} <= found[0], len(found[0])), default=(set(), "", Row(0, []))
-    )
-    missing = [
-        f"{chinese}列（表头可以是{'、'.join(HEADERS[role])}）"
-        for role, chinese in (("id", "档号"), ("title", "题名"))
-        if role not in roles
-    ]
-    if missing:
-        seen = "、".join(header.cells)[:100]
-        raise InputError(f"{name} 没有{'，也没有'.join(missing)}。第 {header.number} 行是：{seen}")
-    return separator, header
+def _top(text: str, separator: str) -> list[Row]:
+    rows = []
+    with suppress(csv.Error):
+        top = islice(_parse(io.StringIO(text[:200_000], newline=""), separator), MAX_ROWS_ABOVE_HEADER + 1)
+        for number, cells in enumerate(top, 1):
+            rows.append(Row(number, cells))
+    return rows
 
 
 def _parse(lines: io.StringIO, separator: str, strict: bool = False) -> Iterator[list[str]]:

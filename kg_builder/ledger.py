@@ -1,80 +1,82 @@
-"""The archive's truth, in one SQLite file: its sources, their rows, and the facts already found in texts."""
+"""The archive's truth, in one SQLite file: its catalogues and reports, and all that has been read from them."""
 
 import json
-import os
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import filelock
 
 from geology.errors import InputError, UnavailableError
-from kg_builder.sources import Row, Source, shown
+from kg_builder import ledger_records, ledger_reports, ledger_rows
+from kg_builder.ledger_rows import to_json
+from kg_builder.records import Tag
+from kg_builder.sources import shown
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "ledger.sqlite"
 LOCK_NAME = "build.lock"
+TAG_KEY_BYTES = 16
 
 _TABLES = (
-    "sources (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, public INTEGER NOT NULL, header TEXT NOT NULL)",
-    "rows (source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, number INTEGER NOT NULL,"
-    " cells TEXT NOT NULL, PRIMARY KEY (source, number))",
-    "tags (key BLOB PRIMARY KEY, facts TEXT NOT NULL) WITHOUT ROWID",
+    *ledger_rows.TABLES,
+    *ledger_reports.TABLES,
+    *ledger_records.TABLES,
+    "TABLE tags (key BLOB PRIMARY KEY, facts TEXT NOT NULL) WITHOUT ROWID",
+    "TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
 )
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-Tag = tuple[str, str, int, int]
-"""A fact in a text: its type, value, start and end."""
 
 
 class Ledger:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.catalogues = ledger_rows.Catalogues(connection)
+        self.reports = ledger_reports.Reports(connection)
+        self.records = ledger_records.Records(connection)
 
-    def sources(self, but: Collection[Path] = ()) -> list[Source]:
-        found = []
-        for id, stored_path, public, header in self._connection.execute("SELECT * FROM sources").fetchall():
-            if (path := Path(os.fsdecode(stored_path))) not in but:
-                stored = self._connection.execute("SELECT number, cells FROM rows WHERE source = ? ORDER BY 1", (id,))
-                rows = [Row(number, json.loads(cells)) for number, cells in stored]
-                found.append(Source(path, bool(public), json.loads(header), rows))
-        return found
-
-    def put(self, source: Source) -> None:
-        self.remove(source.path)
-        id = self._connection.execute(
-            "INSERT INTO sources VALUES (NULL, ?, ?, ?)",
-            (os.fsencode(source.path), source.public, _to_json(source.header)),
-        ).lastrowid
-        self._connection.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?)", ((id, row.number, _to_json(row.cells)) for row in source.rows)
+    def tags(self, keys: Iterable[bytes]) -> dict[bytes, list[Tag]]:
+        found = (
+            (key, self._connection.execute("SELECT facts FROM tags WHERE key = ?", (key,)).fetchone()) for key in keys
         )
-
-    def remove(self, path: Path) -> None:
-        self._connection.execute("DELETE FROM sources WHERE path = ?", (os.fsencode(path),))
-
-    def keep_tags(self, keys: Collection[bytes]) -> dict[bytes, list[Tag]]:
-        """The tags stored under these keys. All others are dropped."""
-        stored = self._connection.execute("SELECT key, facts FROM tags").fetchall()
-        self._connection.executemany("DELETE FROM tags WHERE key = ?", ((key,) for key, _ in stored if key not in keys))
-        return {key: [tuple(tag) for tag in json.loads(tags)] for key, tags in stored if key in keys}
+        return {key: [tuple(tag) for tag in json.loads(row[0])] for key, row in found if row}
 
     def add_tags(self, tags: Mapping[bytes, list[Tag]]) -> None:
         self._connection.executemany(
-            "INSERT INTO tags VALUES (?, ?)", ((key, _to_json(found)) for key, found in tags.items())
+            "INSERT INTO tags VALUES (?, ?)", ((key, to_json(found)) for key, found in tags.items())
         )
+
+    def drop_tags(self, keys: Iterable[bytes]) -> None:
+        self._connection.executemany("DELETE FROM tags WHERE key = ?", ((key,) for key in keys))
+
+    def recall(self, name: str) -> Any:
+        """What `note` last stored under this name, or None."""
+        row = self._connection.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return row and json.loads(row[0])
+
+    def note(self, name: str, value: object) -> None:
+        self._connection.execute(
+            "INSERT INTO notes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2",
+            (name, to_json(value)),
+        )
+
+    def commit(self) -> None:
+        self._connection.execute("COMMIT")
 
 
 @contextmanager
-def open_ledger(data: Path) -> Iterator[Ledger]:
-    """Holds the build lock and one transaction, which is committed only if the block succeeds."""
+def open_ledger(data: Path, create: bool = False) -> Iterator[Ledger]:
+    """Holds the build lock and one transaction, which is rolled back unless the block commits it."""
     file = data / FILE_NAME
+    if not (create or file.is_file()):
+        raise InputError(f"数据目录 {shown(data)} 里还没有图谱。请先运行 diwen build，或检查 --data。")
     with ExitStack() as stack:
         try:
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             stack.enter_context(filelock.FileLock(data / LOCK_NAME, timeout=0, mode=0o600))
-            file.touch(mode=0o600)
+            if not file.exists():
+                file.touch(mode=0o600)
         except filelock.Timeout as error:
             raise UnavailableError(f"另一次建图正在使用数据目录 {shown(data)}，请等它结束后再试。") from error
         except OSError as error:
@@ -83,7 +85,6 @@ def open_ledger(data: Path) -> Iterator[Ledger]:
             connection = stack.enter_context(closing(sqlite3.connect(file, isolation_level=None)))
             _begin(connection, file)
             yield Ledger(connection)
-            connection.execute("COMMIT")
         except sqlite3.OperationalError as error:
             raise UnavailableError(f"无法写入台账 {shown(file)}，请检查磁盘空间和权限：{error}") from error
         except sqlite3.DatabaseError as error:
@@ -91,12 +92,12 @@ def open_ledger(data: Path) -> Iterator[Ledger]:
 
 
 def _begin(connection: sqlite3.Connection, file: Path) -> None:
-    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA cache_size = -65536")
     connection.execute("BEGIN IMMEDIATE")
     (found,) = connection.execute("PRAGMA user_version").fetchone()
     if found == 0:
         for table in _TABLES:
-            connection.execute(f"CREATE TABLE {table}")
+            connection.execute(f"CREATE {table}")
         connection.execute(f"PRAGMA user_version = {FORMAT}")
     elif found != FORMAT:
         raise InputError(

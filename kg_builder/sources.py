@@ -1,13 +1,13 @@
-"""A source is one catalogue file: its header and its rows, as written."""
+"""A source is one catalogue file, or one sheet of a workbook: its header and its rows, as written."""
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from kg_builder.columns import Columns, read_columns
+from kg_builder.columns import Columns, Mapped, read_columns
 
 
 class Row(NamedTuple):
@@ -17,14 +17,22 @@ class Row(NamedTuple):
     """No more than the header has, but perhaps fewer."""
 
 
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[Row]
+    sheet: str = ""
+
+
 @dataclass(frozen=True)
 class Source:
     path: Path
-    """Absolute. It identifies the source."""
+    """Absolute. With `sheet`, it identifies the source."""
     public: bool
     """Whether it was built with `--public`."""
     header: list[str]
     rows: list[Row]
+    sheet: str = ""
+    mapped: Mapped = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:
@@ -33,11 +41,11 @@ class Source:
     @cached_property
     def label(self) -> str:
         """Its whole path, for messages."""
-        return shown(self.path)
+        return shown(self.path) + (f"[{self.sheet}]" if self.sheet else "")
 
     @cached_property
     def columns(self) -> Columns:
-        return read_columns(self.header)
+        return read_columns(self.header, self.mapped)
 
     def column(self, position: int) -> Iterator[str]:
         return (row.cells[position] for row in self.rows if position < len(row.cells))

@@ -27,7 +27,8 @@ class Repeat(NamedTuple):
     holding: str
     rows: list[tuple[str, int]]
     """Each as its file and row number."""
-    secrecy_differs: bool
+    conflicts: dict[str, list[str]]
+    """By column, the values on which the rows disagree, though the column speaks of the whole holding."""
 
 
 @dataclass
@@ -35,6 +36,9 @@ class Summary:
     """The views and `facts` cover the whole archive; the rest covers the files of this build."""
 
     holdings_read: int = 0
+    reports_read: int = 0
+    holdings_changed: int = 0
+    """Added, altered or withdrawn."""
     public_holdings: int = 0
     staff_holdings: int = 0
     facts: dict[str, int] = field(default_factory=dict)
@@ -45,6 +49,8 @@ class Summary:
     unread_cells: list[UnreadCell] = field(default_factory=list)
     repeats: list[Repeat] = field(default_factory=list)
     ignored_files: list[str] = field(default_factory=list)
-    """Files in a given folder that are not catalogues."""
+    """Files in a given folder that are neither catalogues nor reports."""
+    failures: list[str] = field(default_factory=list)
+    """Whole sentences, one for each file that was skipped because it cannot be read."""
     notices: list[str] = field(default_factory=list)
     """Whole sentences: a source is for staff only, has moved or has gone, or has short rows."""

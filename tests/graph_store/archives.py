@@ -1,6 +1,8 @@
 """Small contents, and a query, for the store's tests."""
 
-from graph_store.contents import Contents, Edge, Entity, Holding
+from dataclasses import replace
+
+from graph_store.contents import Contents, Edge, Entity, Holding, Revision
 from graph_store.views import Published, View
 
 
@@ -20,3 +22,7 @@ def copper_holdings(view: View) -> list[str]:
 
 def both_views(published: Published) -> tuple[list[str], list[str]]:
     return published.read(False, copper_holdings), published.read(True, copper_holdings)
+
+
+def revision(base: str, removed: list[str], added: list[str]) -> Revision:
+    return Revision(base, replace(archive(*removed), entities={}), replace(archive(*added), entities={}))

@@ -8,13 +8,15 @@ import sys
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from geology.errors import InputError, UnavailableError
-from graph_store.contents import Edge, Entity
-from tests.graph_store.archives import archive, both_views, copper_holdings
+from graph_store.contents import Contents, Edge, Entity, Revision
+from graph_store.publishing import revisable_views
+from tests.graph_store.archives import archive, both_views, copper_holdings, revision
 
 
 def view_of(published, staff=False):
@@ -46,12 +48,12 @@ def test_the_public_view_holds_nothing_of_the_staff_view(build, published):
     assert not public.names.titles_containing("密")
 
 
-def test_equal_contents_are_one_view_and_are_not_loaded_again(build, published, data):
-    build(archive("1", "2"), archive("2", "1"))
+def test_an_empty_revision_writes_nothing(build, published, data):
+    build(archive("1", "2"))
     view = view_of(published)
     assert view is view_of(published, staff=True)
     written = {file: file.stat().st_mtime_ns for file in data.rglob("*") if file.is_file()}
-    build(archive("2", "1"))
+    build(Revision(view.id, Contents(), Contents()))
     assert {file: file.stat().st_mtime_ns for file in written} == written
     assert view_of(published) is view
 
@@ -59,7 +61,7 @@ def test_equal_contents_are_one_view_and_are_not_loaded_again(build, published, 
 def test_readers_follow_a_switch_and_the_old_view_goes(build, published, data):
     build(archive("1"), archive("1", "2"))
     public, staff = view_of(published), weakref.ref(view_of(published, staff=True))
-    build(archive("1"), archive("1", "3"))
+    build(Revision(public.id, Contents(), Contents()), revision(staff().id, ["2"], ["3"]))
     assert both_views(published) == (["1"], ["1", "3"])
     assert view_of(published) is public
     assert staff() is None
@@ -87,8 +89,9 @@ def test_a_turn_overtaken_by_a_build_runs_again(build, published):
     assert published.read(False, turn) == (["2"], ["2"])
 
 
-def test_threads_read_whole_builds_while_they_change(build, published):
-    builds = [[f"{prefix}{number:03}" for number in range(200)] for prefix in "ABA"]
+@pytest.mark.parametrize("revising", [False, True])
+def test_threads_read_whole_builds_while_they_change(build, published, revising):
+    builds = [[f"{prefix}{number:03}" for number in range(200)] for prefix in "ABAB"]
     build(archive(*builds[0]))
     finished = threading.Event()
 
@@ -104,8 +107,8 @@ def test_threads_read_whole_builds_while_they_change(build, published):
     with ThreadPoolExecutor(4) as pool:
         readers = [pool.submit(keep_reading) for _ in range(4)]
         try:
-            for numbers in builds[1:]:
-                build(archive(*numbers))
+            for earlier, numbers in pairwise(builds):
+                build(revision(view_of(published).id, earlier, numbers) if revising else archive(*numbers))
         finally:
             finished.set()
     for reader in readers:
@@ -123,12 +126,12 @@ def test_a_failed_build_leaves_the_earlier_one(build, published, data):
     assert folders(data) == before
 
 
-@pytest.mark.parametrize("step", ["names.write_names", "write_manifest", "_retire"])
+@pytest.mark.parametrize("step", ["write_names", "write_passages", "_seal", "write_manifest"])
 def test_a_killed_build_leaves_a_whole_one_and_the_next_clears_up(build, published, data, neo4j, step):
     build(archive("1"))
     killed = publish_elsewhere(data, archive("2"), neo4j, f"publishing.{step} = lambda *_, **__: os._exit(9)")
     assert killed.returncode == 9
-    assert published.read(False, copper_holdings) == (["2"] if step == "_retire" else ["1"])
+    assert published.read(False, copper_holdings) == ["1"]
     build(archive("2"))
     assert published.read(False, copper_holdings) == ["2"]
     assert len(folders(data)) == 1
@@ -136,21 +139,26 @@ def test_a_killed_build_leaves_a_whole_one_and_the_next_clears_up(build, publish
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX limits")
 @pytest.mark.parametrize("limit", [10, 200_000])
-def test_a_full_disk_is_named_and_leaves_the_earlier_build(build, published, data, neo4j, limit):
+@pytest.mark.parametrize("revising", [False, True])
+def test_a_full_disk_is_named_and_leaves_the_earlier_build(build, published, data, neo4j, limit, revising):
     build(archive("1"))
     full = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
-    failed = publish_elsewhere(data, archive(*map(str, range(4000))), neo4j, full)
+    numbers = list(map(str, range(2, 5000)))
+    change = revision(view_of(published).id, [], numbers) if revising else archive(*numbers)
+    failed = publish_elsewhere(data, change, neo4j, full)
     assert "磁盘空间" in failed.stderr.decode().strip().splitlines()[-1]
     assert published.read(False, copper_holdings) == ["1"]
     assert len(folders(data)) == 1
 
 
-def test_building_again_mends_damaged_files(build, published, data):
+def test_a_damaged_view_is_named_and_not_revised(build, published, data, neo4j):
     build(archive("1"))
-    for file in list(data.glob("views/*/*")):
-        file.write_bytes(b"damaged" * 1000)
+    for name in [file.name for file in data.glob("views/*/*")]:
+        (live,) = revisable_views(data, neo4j)
+        (data / "views" / live / name).write_bytes(b"damaged" * 1000)
         with pytest.raises(UnavailableError, match=r"已损坏.*diwen build"):
             published.check()
+        assert revisable_views(data, neo4j) == set()
         build(archive("1"))
         assert published.read(False, copper_holdings) == ["1"]
         published.close()
@@ -171,7 +179,8 @@ def test_a_folder_without_a_build_says_to_build(build, published, data):
 
 
 @pytest.mark.parametrize(
-    ("manifest", "message"), [(json.dumps({"format": 2}), "请升级"), ("", "已损坏"), ("[]", "已损坏"), ("{}", "已损坏")]
+    ("manifest", "message"),
+    [(json.dumps({"format": 99}), "请升级"), ("", "已损坏"), ("[]", "已损坏"), ("{}", "已损坏")],
 )
 def test_an_unusable_manifest_is_neither_read_nor_replaced(build, published, data, manifest, message):
     data.mkdir()

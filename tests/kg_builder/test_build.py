@@ -52,7 +52,7 @@ def test_the_summary_names_all_that_was_not_used(archive):
     assert summary.unused_columns == {file: ["备注"]}
     assert summary.skipped_rows == [(file, 4, "没有档号"), (file, 5, "没有题名")]
     assert summary.unread_cells == [(file, 3, "密级", "待定"), (file, 3, "形成时间", "去年")]
-    assert summary.repeats == [("05", [(file, 6), (file, 7)], True)]
+    assert summary.repeats == [("05", [(file, 6), (file, 7)], {"题名": ["丁", "戊"], "密级": ["公开", "秘密"]})]
     assert "第 7 行" in summary.notices[0]
     assert (archive.data / ledger.FILE_NAME).stat().st_mode & 0o077 == 0
 
@@ -116,7 +116,7 @@ def test_a_failed_build_changes_nothing(archive):
 
 
 def test_one_build_at_a_time(archive):
-    with ledger.open_ledger(archive.data), pytest.raises(UnavailableError, match="另一次建图"):
+    with ledger.open_ledger(archive.data, create=True), pytest.raises(UnavailableError, match="另一次建图"):
         archive.build("目录.csv", "档号,题名 1,甲")
 
 

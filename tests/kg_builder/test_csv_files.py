@@ -6,9 +6,7 @@ import pytest
 from geology.errors import InputError
 from kg_builder import csv_files, text_files
 from kg_builder.csv_files import read_csv
-from kg_builder.files import read_sources
 from kg_builder.sources import Row
-from kg_builder.summary import Summary
 
 HEADER = ["密级", "档号", "题名", "内容提要"]
 ROWS = [["秘密", "001", '“甲”矿, "乙"矿;普查', "第一段,一,二,三\n第二段,四,五,六"], ["公开", "002", "丙矿详查", ""]]
@@ -26,7 +24,7 @@ def saved(tmp_path, text, encoding="utf-8", name="目录.csv"):
 def test_any_encoding_and_separator(tmp_path, encoding, separator, line_end):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=line_end).writerows([HEADER, *ROWS])
-    assert read_csv(saved(tmp_path, text.getvalue(), encoding)) == (HEADER, [Row(2, ROWS[0]), Row(3, ROWS[1])])
+    assert read_csv(saved(tmp_path, text.getvalue(), encoding)) == (HEADER, [Row(2, ROWS[0]), Row(3, ROWS[1])], "")
 
 
 @pytest.mark.parametrize(
@@ -79,20 +77,3 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
         file.truncate(text_files.MAX_MEGABYTES * 2**20 + 1)
     with pytest.raises(InputError, match="上限"):
         read_csv(tmp_path / "目录.csv")
-
-
-@pytest.mark.parametrize(("name", "cause"), [("无.csv", "找不到"), ("目录.xlsx", "另存为 CSV"), (".", "里没有 CSV")])
-def test_a_path_that_gives_no_catalogue_is_refused(tmp_path, name, cause):
-    saved(tmp_path, "PK", name="目录.xlsx")
-    with pytest.raises(InputError, match=cause):
-        read_sources([tmp_path / name], tmp_path / "data", False, Summary())
-
-
-def test_a_folder_gives_each_catalogue_once_and_names_the_rest(tmp_path):
-    (tmp_path / "下级").mkdir()
-    for name in "甲.CSV", "下级/乙.tsv", "._甲.csv", "报告.pdf":
-        saved(tmp_path, "档号,题名\n1,甲\n", name=name)
-    summary = Summary()
-    sources = read_sources([tmp_path, tmp_path / "甲.CSV"], tmp_path / "data", False, summary)
-    assert [source.name for source in sources] == ["乙.tsv", "甲.CSV"]
-    assert summary.ignored_files == [str(tmp_path / "报告.pdf")]

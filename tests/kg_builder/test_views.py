@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from graph_store.contents import Edge, Entity
+from kg_builder import views
 from kg_builder.entries import group_entries, read_entries
 from kg_builder.records import RecordReader
 from kg_builder.secrecy import secrecy_notice
 from kg_builder.sources import Row, Source
-from kg_builder.summary import Summary
-from kg_builder.views import derive_view
 
 
 def source(table, public=False):
@@ -19,10 +18,14 @@ def source(table, public=False):
     return Source(Path("/目录.csv"), public, header, [Row(number, cells) for number, cells in enumerate(rows, 2)])
 
 
-def records(*sources, tags=()):
+def readings(*sources, tags=()):
     reader = RecordReader(defaultdict(list, tags))
-    entries = [entry for each in sources for entry in read_entries(each, Summary())]
-    return [reader.read(group) for group in group_entries(entries)]
+    entries = [entry for each in sources for entry in read_entries(each)]
+    return [reader.read(group) for group in group_entries(entries).values()]
+
+
+def derive_view(found):
+    return views.derive_view([reading.staff for reading in found], lambda digest: [])
 
 
 def pairs(view, relation, type):
@@ -54,23 +57,23 @@ def pairs(view, relation, type):
     ],
 )
 def test_public_cannot_override_what_a_source_says_of_secrecy(table, is_public, grade, public):
-    (record,) = records(source(table, public))
-    assert record.is_public == is_public
-    assert [claim.value for claim in record.facts] == ([grade] if grade else [])
+    (record,) = readings(source(table, public))
+    assert bool(record.public) == is_public
+    assert [claim.value for claim in record.staff.facts] == ([grade] if grade else [])
 
 
 @pytest.mark.parametrize("public", [False, True])
 def test_a_source_silent_on_secrecy_is_opened_only_by_public(public):
     silent = source("档号,题名,岩石密度 1,甲,2.7", public)
-    (record,) = records(silent)
-    assert (record.is_public, record.facts) == (public, {})
+    (record,) = readings(silent)
+    assert (bool(record.public), record.staff.facts) == (public, {})
     assert (secrecy_notice(silent) is None) == public
 
 
 @pytest.mark.parametrize(("grade", "public"), [("秘密", True), ("", True), ("公开", False)])
 def test_the_stricter_source_wins(grade, public):
-    (record,) = records(source(f"档号,题名,密级 1,甲,{grade}"), source("档号,题名 1,甲", public))
-    assert not record.is_public
+    (record,) = readings(source(f"档号,题名,密级 1,甲,{grade}"), source("档号,题名 1,甲", public))
+    assert not bool(record.public)
 
 
 def test_facts_keep_their_source_and_the_most_specific_region():
@@ -78,7 +81,7 @@ def test_facts_keep_their_source_and_the_most_specific_region():
         "新疆富蕴县金矿": [("region", "新疆维吾尔自治区", 0, 2), ("region", "富蕴县", 2, 5), ("commodity", "金", 5, 6)]
     }
     view = derive_view(
-        records(source("档号,题名,矿产名称,行政区,形成时间 01,新疆富蕴县金矿,金,阿勒泰,1985.6"), tags=tags)
+        readings(source("档号,题名,矿产名称,行政区,形成时间 01,新疆富蕴县金矿,金,阿勒泰,1985.6"), tags=tags)
     )
     assert view.holdings == [("01", "新疆富蕴县金矿", "新疆富蕴县金矿", 1985, "目录.csv")]
     assert view.edges["region", "region"] == [Edge("01", "富蕴县", "题名[2:5]")]
@@ -91,7 +94,7 @@ def test_facts_keep_their_source_and_the_most_specific_region():
 
 def test_spellings_become_one_node_and_one_edge():
     view = derive_view(
-        records(
+        readings(
             source("档号,题名,形成单位,编著者 1,甲,青海地矿局一队、青海省地矿局第一地质队,艾力吐尔逊 2,乙,,艾力·吐尔逊")
         )
     )
@@ -108,13 +111,13 @@ def test_a_stated_employer_replaces_an_inferred_one():
     table = """档号,题名,编著者,项目负责人,汇交人,形成单位,承担单位,汇交单位,工作单位
         1,甲,张三,李四,王五,一队,二队,三队,
         2,乙,张三,,王五,一队,,,四队"""
-    assert pairs(derive_view(records(source(table))), "employer", "organisation") == {
+    assert pairs(derive_view(readings(source(table))), "employer", "organisation") == {
         "张三>四队",
         "李四>一队",
     }
 
 
 def test_rows_with_one_id_are_one_holding_with_one_year():
-    view = derive_view(records(source("档号,题名,矿种,形成时间 1,正文,金,1985 1,附图,铜,1986")))
+    view = derive_view(readings(source("档号,题名,矿种,形成时间 1,正文,金,1985 1,附图,铜,1986")))
     assert [(holding.title, holding.year) for holding in view.holdings] == [("正文", 1985)]
     assert pairs(view, "commodity", "commodity") | pairs(view, "year", "year") == {"1>金", "1>铜", "1>1985"}

@@ -1,0 +1,136 @@
+"""Puts a build's catalogues and reports into the ledger. Each function returns the holdings that it touched."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from geology.errors import InputError
+from kg_builder import documents
+from kg_builder.attaching import Attacher, own_holding
+from kg_builder.entries import rows_by_holding
+from kg_builder.files import Inputs, ReportFile
+from kg_builder.ledger import Ledger
+from kg_builder.ledger_reports import Document, Filed
+from kg_builder.moves import superseded
+from kg_builder.report_facts import heading, is_marked_secret
+from kg_builder.secrecy import secrecy_notice
+from kg_builder.sources import Row, Source, shown
+from kg_builder.splitting import split_passages
+from kg_builder.summary import Progress, Summary
+from kg_builder.text_files import read_bytes
+
+Checked = tuple[Source, dict[str, list[Row]]]
+"""A source, and its rows by holding."""
+
+
+def check_catalogues(sources: Sequence[Source], summary: Summary) -> list[Checked]:
+    """Those that have a usable row. A workbook fails only if none of its sheets has one."""
+    checked, empty = [], []
+    for source in sources:
+        skipped = len(summary.skipped_rows)
+        holdings = rows_by_holding(source, summary)
+        if len(summary.skipped_rows) - skipped == len(source.rows):
+            empty.append(source)
+            continue
+        checked.append((source, holdings))
+        if unused := source.unused_columns():
+            summary.unused_columns[source.label] = unused
+        if notice := secrecy_notice(source):
+            summary.notices.append(notice)
+        if short := [str(row.number) for row in source.rows if len(row.cells) < len(source.header)]:
+            summary.notices.append(
+                f"{source.label} 有 {len(short)} 行的单元格比表头少（如第 {'、'.join(short[:5])} 行），"
+                "末尾缺的列已按空白处理。请核对这些行是否错位。"
+            )
+    for source in empty:
+        messages = summary.notices if any(source.path == other.path for other, _ in checked) else summary.failures
+        messages.append(f"{source.label} 的表头下面没有可用的行：每一行都要有档号和题名。")
+    return checked
+
+
+def file_catalogues(ledger: Ledger, checked: Sequence[Checked], summary: Summary) -> set[str]:
+    catalogues, built = ledger.catalogues, [source for source, _ in checked]
+    touched = set[str]().union(*(catalogues.put(source, holdings) for source, holdings in checked))
+    labels, paths = {source.label for source in built}, {source.path for source in built}
+    for kept in catalogues.sources():
+        if kept.label not in labels and (kept.path in paths or superseded(kept, built, catalogues, summary.notices)):
+            touched |= catalogues.remove(kept)
+    return touched
+
+
+def file_reports(ledger: Ledger, inputs: Inputs, release: bool, summary: Summary, progress: Progress) -> set[str]:
+    """A report goes if it has left a folder that is being built, or if its content has moved to another path."""
+    kept = {report.path: report for report in ledger.reports.all()}
+    touched, digests, withheld = set(), set(), 0
+    for done, file in enumerate(inputs.reports):
+        progress("读取报告", done, len(inputs.reports))
+        try:
+            report = _read_report(ledger, file, release, summary)
+        except InputError as error:
+            summary.failures.append(str(error))
+            continue
+        summary.reports_read += 1
+        digests.add(report.digest)
+        withheld += not (release or report.released)
+        earlier = kept.pop(file.path, report)
+        if earlier is report or report != earlier._replace(holding=""):
+            ledger.reports.put(report._replace(holding=earlier.holding))
+            touched.add(earlier.holding)
+    if withheld:
+        summary.notices.append(
+            f"{withheld} 份报告的原文及从中得到的事实仅工作人员可见。若可以公开，请加 --release 重新建图。"
+        )
+    listed = {file.path for file in inputs.reports}
+    for path, report in kept.items():
+        in_folder = any(path.is_relative_to(folder) for folder in inputs.folders)
+        if path not in listed and (in_folder or report.digest in digests) and not path.exists():
+            ledger.reports.remove(report)
+            touched.add(report.holding)
+            if report.digest not in digests:
+                summary.notices.append(f"{shown(path)} 已不在文件夹里，这份报告已经撤下。")
+    return touched - {""}
+
+
+def attach_reports(ledger: Ledger, built: set[Path], summary: Summary) -> set[str]:
+    """All of them, since a catalogue may have come, or gone, after its reports."""
+    reports, touched, unlisted = ledger.reports.all(), set(), []
+    attacher = Attacher(ledger.catalogues.titles() if reports else ())
+    for report in reports:
+        named = attacher.holdings_named(report.names)
+        holding = next(iter(named)) if len(named) == 1 else report.own_id
+        # Without its catalogue row, a secret holding's report would pass for a public holding of its own.
+        is_adrift = len(named) > 1 or (not named and report.holding not in ("", report.own_id))
+        if len(named) > 1 and (report.path in built or holding != report.holding):
+            summary.notices.append(
+                f"{shown(report.path)} 的路径对得上几份案卷（{'、'.join(sorted(named)[:5])}），"
+                "暂时自成一份，仅工作人员可见。请在文件名或文件夹名里写明档号。"
+            )
+        elif is_adrift and holding != report.holding:
+            summary.notices.append(f"{shown(report.path)} 的案卷已不在目录里，它暂时自成一份，仅工作人员可见。")
+        elif not named and report.path in built:
+            unlisted.append(report.names[-1])
+        if (now := report._replace(holding=holding, released=report.released and not is_adrift)) != report:
+            ledger.reports.put(now)
+            touched |= {report.holding, holding}
+    if unlisted:
+        summary.notices.append(
+            f"{len(unlisted)} 份报告在目录里没有对应的档号或题名，自成案卷，如{'、'.join(unlisted[:3])}。"
+        )
+    return touched - {""}
+
+
+def _read_report(ledger: Ledger, file: ReportFile, release: bool, summary: Summary) -> Filed:
+    content = read_bytes(file.path, documents.MAX_MEGABYTES)
+    digest = hashlib.sha256(content).hexdigest()[:32]
+    if not (document := ledger.reports.document(digest)):
+        passages = split_passages(documents.read_pages(file.path, content, summary.notices))
+        title = heading(passages)
+        document = Document(
+            title.text.replace("\n", "") if title else "",
+            is_marked_secret(line for passage in passages[:2] for line in passage.text.splitlines()),
+        )
+        ledger.reports.add_document(digest, document, passages)
+    if release and (document.is_marked_secret or is_marked_secret(file.names)):
+        summary.notices.append(f"{shown(file.path)} 的名称或封面标有密级，所以没有公开。")
+        release = False
+    return Filed(file.path, list(file.names), digest, release, *own_holding(file.path, file.names, document.heading))
