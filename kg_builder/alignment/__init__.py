@@ -1,0 +1,1 @@
+"""Finds the names and records that stand for one thing: within an archive, and between two files."""

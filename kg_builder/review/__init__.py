@@ -1,0 +1,1 @@
+"""What waits for staff to accept or reject, and what they decided."""
