@@ -1,70 +1,65 @@
 """Which passages answer a question, best first, and when none does."""
 
-import math
 import re
-from typing import NamedTuple
+from itertools import pairwise
 
-from geology.dictionary import PROPER_NOUNS, cut, part_of_speech
+from actions.search_terms import Term, search_terms
 from geology.text import fold
 from graph_store.passages import Hit, Passages, Within
 
-_CANDIDATES = 200
+_CANDIDATES = 300
 _MOST_TERMS = 20
 _LEAST_COVERAGE = 0.5
-"""The share of a question's weight that a passage must exceed."""
+"""The share of a question's weight that a good passage exceeds."""
+_NEARLY = 0.8
+"""What a term counts for where it is put in other words."""
 
-_ASKING = re.compile(
-    "请问|告诉我|介绍一下|介绍|怎么样|怎样|怎么|如何|为什么|什么样?|哪一?[些个种类里儿]?|多少|[有是]多[大长高深厚宽远久]"
-    "|几[个种条]?|有没有|是否|是不是|一共|总共|属于|情况|报告[中里]?|资料[中里]?|提[到及]"
-)
-# jieba's tags for conjunctions, adverbs, exclamations, words of position, prepositions, pronouns and particles.
-_FUNCTION_TAGS = tuple("cdefpruy")
-_FUNCTION_WORDS = frozenset("是有用做说叫要会能好不没了的")
-
-
-class Term(NamedTuple):
-    text: str
-    weight: float
-    holdings: frozenset[str]
-    """Those whose reports have it anywhere."""
-    is_name: bool
+_ASKS_A_NUMBER = re.compile("多少|多[大长高深厚宽远久]|几|产状|品位|面积|厚度|坐标")
+_NUMBER = r"[^,;。]{0,8}?\d"
+_STATEMENT = r"[^,;。]{0,4}?(?:[为有是属:]|包括|采用)"
 
 
 def relevant(index: Passages, question: str, within: Within) -> list[Hit]:
-    """The good passages for the folded question, best first."""
-    terms = [_term(index, word) for word in _content_words(question)]
+    """The good passages for the folded question. BM25 finds candidates, and breaks ties among them."""
+    terms = search_terms(index, question)
     if not terms or len(terms) > _MOST_TERMS:
         return []
-    scored = [(_score(hit, terms), hit) for hit in index.best([term.text for term in terms], within, _CANDIDATES)]
+    answer = _NUMBER if _ASKS_A_NUMBER.search(question) else _STATEMENT
+    # A report seldom repeats its own site's name, so a term that is in a title selects the holding instead.
+    titled = {term.text: index.holdings_titled(term.text) for term in terms if term.is_name}
+    if (named := [holdings for holdings in titled.values() if holdings]) and len(named) < len(terms):
+        own = set.intersection(*named, *([] if within is None else [set(within)]))
+        if hits := _ranked(index, terms, [term for term in terms if not titled.get(term.text)], answer, own):
+            return hits
+    return _ranked(index, terms, terms, answer, within)
+
+
+def _ranked(index: Passages, terms: list[Term], sought: list[Term], answer: str, within: Within) -> list[Hit]:
+    forms = [form for term in sought for form in (term.text, *term.synonyms, *term.parts)]
+    scored = [(_score(hit, terms, answer), hit) for hit in index.best(forms, within, _CANDIDATES)]
     return [hit for score, hit in sorted(scored, key=lambda pair: -pair[0]) if score]
 
 
-def _content_words(question: str) -> list[str]:
-    words = (word for piece in _ASKING.split(question) for word in cut(piece) if word.isalnum())
-    return list(
-        dict.fromkeys(
-            word
-            for word in words
-            if word not in _FUNCTION_WORDS and not part_of_speech(word).startswith(_FUNCTION_TAGS)
-        )
-    )
-
-
-def _term(index: Passages, word: str) -> Term:
-    tally = index.tally([[word]])
-    weight = math.log(1 + index.count / (1 + sum(tally.values())))
-    return Term(word, weight, frozenset(tally), part_of_speech(word) in PROPER_NOUNS)
-
-
-def _score(hit: Hit, terms: list[Term]) -> float:
-    """Zero for a passage that is not good."""
+def _score(hit: Hit, terms: list[Term], answer: str) -> float:
+    """Zero for a passage that is not good. `answer` is what follows a term where the passage states its value."""
     text, title = fold(hit.text), fold(hit.title)
     wanted = [term for term in terms if term.text not in title] or terms
-    if any(term.is_name and hit.holding not in term.holdings for term in wanted):
+    coverage = _coverage(wanted, text)
+    if coverage <= _LEAST_COVERAGE or any(term.is_name and term.text not in text for term in wanted):
         return 0
-    total = sum(term.weight for term in wanted)
-    coverage = sum(term.weight for term in wanted if term.text in text) / total
-    if coverage <= _LEAST_COVERAGE:
-        return 0
-    closest = max(sum(term.weight for term in wanted if term.text in clause) for clause in re.split("[。;,]", text))
-    return coverage + closest / total / 2
+    closest = max(_coverage(wanted, clause) for clause in re.split("[。;,]", text))
+    adjacent = sum(one.text + next.text in text for one, next in pairwise(wanted)) / len(wanted)
+    focus = "|".join(map(re.escape, (wanted[-1].text, *wanted[-1].synonyms, *wanted[-1].parts[1:])))
+    answers = re.search(f"(?:{focus}){answer}", text) is not None
+    return coverage + 0.3 * closest + 0.15 * adjacent + 0.3 * answers
+
+
+def _coverage(terms: list[Term], text: str) -> float:
+    return sum(term.weight * _presence(term, text) for term in terms) / sum(term.weight for term in terms)
+
+
+def _presence(term: Term, text: str) -> float:
+    if term.text in text:
+        return 1
+    reworded = any(word in text for word in term.synonyms) or (term.parts and all(part in text for part in term.parts))
+    return _NEARLY if reworded else 0

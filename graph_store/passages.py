@@ -14,7 +14,8 @@ from graph_store.tables import Tables, writing
 _FILE = "passages.sqlite"
 # `words` are jieba's. `characters` find a term wherever jieba cut the text around it.
 _TABLES = """
-CREATE TABLE passages(id INTEGER PRIMARY KEY, holding, title, source, text, words);
+CREATE TABLE passages(id INTEGER PRIMARY KEY, holding, source, text, words);
+CREATE TABLE holdings(holding PRIMARY KEY, title, folded_title);
 CREATE INDEX passages_by_holding ON passages(holding);
 CREATE VIRTUAL TABLE terms USING fts5(words, characters, content='', tokenize='ascii');
 """
@@ -58,8 +59,16 @@ class Passages(Tables):
         sql = f"SELECT holding, count(*) {_MATCHES} GROUP BY holding"
         return dict(self._select(sql, _any_of(options), _listed(within)))
 
+    def frequency(self, term: str) -> int:
+        """How many passages have it."""
+        return int(self._select("SELECT count(*) FROM terms WHERE terms MATCH ?", _phrase(term))[0][0])
+
+    def holdings_titled(self, term: str) -> set[str]:
+        """Those with reports whose title has it."""
+        return {id for (id,) in self._select("SELECT holding FROM holdings WHERE instr(folded_title, ?)", term)}
+
     def _hits(self, ids: Iterable[tuple[int]]) -> list[Hit]:
-        sql = "SELECT holding, title, source, text FROM passages WHERE id = ?"
+        sql = "SELECT holding, title, source, text FROM passages JOIN holdings USING (holding) WHERE id = ?"
         return [Hit(*self._select(sql, id)[0]) for (id,) in ids]
 
 
@@ -72,15 +81,17 @@ def write_passages(folder: Path, added: Contents, removed: Contents | None = Non
             return (folder / _FILE).hardlink_to(base / _FILE)
     with writing(folder / _FILE, _TABLES, base and base / _FILE) as connection:
         for holding in withdrawn:
+            connection.execute("DELETE FROM holdings WHERE holding = ?", (holding,))
             gone = connection.execute("DELETE FROM passages WHERE holding = ? RETURNING id, words, text", (holding,))
             connection.executemany(
                 "INSERT INTO terms(terms, rowid, words, characters) VALUES ('delete', ?, ?, ?)",
                 [(id, words, _characters(fold(text))) for id, words, text in gone],
             )
         for report in added.reports:
+            connection.execute("REPLACE INTO holdings VALUES (?, ?, ?)", (*report[:2], fold(report.title)))
             for place, text, words in report.passages():
-                row = (report.holding, report.title, f"{report.name} {place}", text, words)
-                id = connection.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+                row = (report.holding, f"{report.name} {place}", text, words)
+                id = connection.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
                 connection.execute(
                     "INSERT INTO terms(rowid, words, characters) VALUES (?, ?, ?)", (id, words, _characters(fold(text)))
                 )

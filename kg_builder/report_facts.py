@@ -21,7 +21,7 @@ _MARKED = re.compile(
 _SENTENCE = re.compile(r"[^。！？\n]+")
 _AREA = r"(?:^|(?<=[，,；;\s]))(?:本?矿区|本区|区内|工作区|[勘普详预调]查区|勘探区|测区)"
 _ELSEWHERE = re.compile(
-    "以往|前人|前期|曾|收集|邻|毗|附近|外围|周边|区外|区域上|类比|对比|类似|参照|相比|基础上|设计|任务|拟|^\\W*\\d*\\W*\\d{4}"
+    "以往|前人|前期|曾|收集|提供|邻|毗|附近|外围|周边|区外|区域上|类比|对比|类似|参照|相比|基础上|设计|任务|拟|^\\W*\\d*\\W*\\d{4}"
 )
 _OWN = (
     (
@@ -31,9 +31,12 @@ _OWN = (
         "region",
     ),
     (re.compile(r"行政区[划域]?上?(?:隶属|属|归)[^，,；;]+"), "region"),
-    (re.compile(r"本次[^，,]{0,12}[，,]?[^，,]{0,6}(?:完成|投入|开展|施工|采用|进行).+"), "method"),
+    (re.compile(r"本次[^，,]{0,12}[，,]?[^，,]{0,6}(?:完成|投入|开展|施工|采用|进行)(?:(?!\d{4}年).)+"), "method"),
     (re.compile(rf"{_AREA}.{{0,8}}(?:出露|地层|岩性|岩浆岩).+"), "rock stratum geologic_age"),
-    (re.compile(rf"{_AREA}.{{0,12}}(?:大地构造|位于|地处|处于).+"), "tectonic_unit belt"),
+    (
+        re.compile(rf"{_AREA}.{{0,12}}(?:大地构造|位于|地处|处于)(?:(?![，,][^，,]*(?:地震|次于|距)).)+"),
+        "tectonic_unit belt",
+    ),
     (re.compile(r"(?:矿石|金属|脉石)矿物(?:成[分份])?(?:主要)?[为有以是].+"), "mineral"),
 )
 _TITLE_TYPES = frozenset("region commodity stage site sheet scale method belt tectonic_unit".split())
