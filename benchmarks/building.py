@@ -15,7 +15,8 @@ from pathlib import Path
 
 from geology.regions import gazetteer
 
-HEADER = "档号 题名 资料类别 行政区 矿种 形成单位 汇交单位 批准机构 编著者 项目负责人 汇交人 形成时间 资金来源 密级 内容提要".split()
+HEADER = """档号 题名 资料类别 行政区 矿种 形成单位 汇交单位 批准机构 编著者 项目负责人 汇交人
+形成时间 资金来源 密级 内容提要""".split()
 COMMODITIES = "铜 金 铁 煤 铅锌 铜镍 钼 锰 石灰岩 钨".split()
 METHODS = "地质填图 槽探 钻探 磁法测量 激电测量 土壤测量 水系沉积物测量 重力测量".split()
 ROCKS = "安山岩 玄武岩 花岗岩 粉砂岩 灰岩 片麻岩".split()
@@ -95,10 +96,8 @@ def main() -> None:
             full = seconds_to_build(rows, Path(folder), stores[store])
             catalogue.change(rows)
             changed, same = (seconds_to_build(rows, Path(folder), stores[store]) for _ in range(2))
-        print(
-            f"| {store} | {arguments.holdings:,} | {full:.1f} s | {changed:.1f} s | {changed / full:.1%} | {same:.1f} s |",
-            flush=True,
-        )
+        figures = f"{full:.1f} s | {changed:.1f} s | {changed / full:.1%} | {same:.1f} s"
+        print(f"| {store} | {arguments.holdings:,} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

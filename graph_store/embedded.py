@@ -138,7 +138,8 @@ def _revise(staged: Staged) -> None:
         connection.execute("CALL auto_checkpoint=false")
         connection.execute("BEGIN TRANSACTION")
         for edges in edges_between_entities(removed):
-            unwind(_ENDS, edges.rows, f"{_match_ends(edges)} MATCH (a)-[r:{edges.relationship}]->(b) DELETE r")
+            pattern = f"(a:{edges.start_label})-[r:{edges.relationship}]->(b:{edges.end_label})"
+            unwind(_ENDS, edges.rows, f"MATCH {pattern} WHERE a.name = tail AND b.name = head DELETE r")
         for nodes in node_tables(removed):
             unwind(["name"], nodes.rows, f"MATCH (n:{nodes.label} {{name: name}}) DETACH DELETE n")
         for nodes in node_tables(added):

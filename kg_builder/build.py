@@ -43,7 +43,7 @@ def build(
 ) -> Summary:
     """Adds or replaces these files and publishes the whole archive. A file that cannot be read is left as it was.
 
-    `public` opens catalogues that have no 密级, and `release` opens reports. Given nothing but reports, either will do.
+    `public` opens holdings that have no 密级, and `release` opens reports. Given only reports, `public` does both.
     """
     if neo4j:
         check_connection(neo4j)
@@ -57,7 +57,8 @@ def build(
 
     with open_ledger(data, create=True) as ledger:
         touched = file_catalogues(ledger, checked, summary)
-        touched |= file_reports(ledger, inputs, release or (public and not inputs.has_catalogues), summary, progress)
+        release = release or (public and not inputs.has_catalogues)
+        touched |= file_reports(ledger, inputs, release, public, summary, progress)
         if not (checked or summary.reports_read):
             raise nothing_read(summary)
         touched |= attach_reports(ledger, {report.path for report in inputs.reports}, summary)

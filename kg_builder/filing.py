@@ -58,20 +58,22 @@ def file_catalogues(ledger: Ledger, checked: Sequence[Checked], summary: Summary
     return touched
 
 
-def file_reports(ledger: Ledger, inputs: Inputs, release: bool, summary: Summary, progress: Progress) -> set[str]:
+def file_reports(
+    ledger: Ledger, inputs: Inputs, release: bool, public: bool, summary: Summary, progress: Progress
+) -> set[str]:
     """A report goes if it has left a folder that is being built, or if its content has moved to another path."""
     kept = {report.path: report for report in ledger.reports.all()}
     touched, digests, withheld = set(), set(), 0
     for done, file in enumerate(inputs.reports):
         progress("读取报告", done, len(inputs.reports))
         try:
-            report = _read_report(ledger, file, release, summary)
+            report = _read_report(ledger, file, release, public, summary)
         except InputError as error:
             summary.failures.append(str(error))
             continue
         summary.reports_read += 1
         digests.add(report.digest)
-        withheld += not (release or report.released)
+        withheld += not release
         earlier = kept.pop(file.path, report)
         if earlier is report or report != earlier._replace(holding=""):
             ledger.reports.put(report._replace(holding=earlier.holding))
@@ -108,18 +110,21 @@ def attach_reports(ledger: Ledger, built: set[Path], summary: Summary) -> set[st
         elif is_adrift and holding != report.holding:
             summary.notices.append(f"{shown(report.path)} 的案卷已不在目录里，它暂时自成一份，仅工作人员可见。")
         elif not named and report.path in built:
-            unlisted.append(report.names[-1])
-        if (now := report._replace(holding=holding, released=report.released and not is_adrift)) != report:
+            unlisted.append(report)
+        if (now := report._replace(holding=holding, public=report.public and not is_adrift)) != report:
             ledger.reports.put(now)
             touched |= {report.holding, holding}
     if unlisted:
+        examples = "、".join(report.names[-1] for report in unlisted[:3])
+        closed = any(report.released and not report.public for report in unlisted)
         summary.notices.append(
-            f"{len(unlisted)} 份报告在目录里没有对应的档号或题名，自成案卷，如{'、'.join(unlisted[:3])}。"
+            f"{len(unlisted)} 份报告在目录里没有对应的档号或题名，自成案卷，如{examples}。"
+            + "它们没有密级，再加 --public 才会公开。" * closed
         )
     return touched - {""}
 
 
-def _read_report(ledger: Ledger, file: ReportFile, release: bool, summary: Summary) -> Filed:
+def _read_report(ledger: Ledger, file: ReportFile, release: bool, public: bool, summary: Summary) -> Filed:
     content = read_bytes(file.path, documents.MAX_MEGABYTES)
     digest = hashlib.sha256(content).hexdigest()[:32]
     if not (document := ledger.reports.document(digest)):
@@ -133,4 +138,6 @@ def _read_report(ledger: Ledger, file: ReportFile, release: bool, summary: Summa
     if release and (document.is_marked_secret or is_marked_secret(file.names)):
         summary.notices.append(f"{shown(file.path)} 的名称或封面标有密级，所以没有公开。")
         release = False
-    return Filed(file.path, list(file.names), digest, release, *own_holding(file.path, file.names, document.heading))
+    return Filed(
+        file.path, list(file.names), digest, release, public, *own_holding(file.path, file.names, document.heading)
+    )

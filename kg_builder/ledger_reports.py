@@ -21,11 +21,18 @@ class Filed(NamedTuple):
     """Its folders' and its own."""
     digest: str
     released: bool
+    public: bool
+    """Whether a holding of its own, which has no 密级, may be public."""
     own_id: str
     own_title: str
     """What it is called if no catalogue lists it."""
     holding: str = ""
     """The folded 档号 that it is attached to, which may be `own_id`."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether visitors may read it, provided that no catalogue keeps its holding from them."""
+        return self.released and (self.public or self.holding != self.own_id)
 
 
 class Document(NamedTuple):

@@ -84,7 +84,7 @@ class RecordReader:
             remarks.rows.extend((entry.source.label, entry.number) for entry in entries)
             remarks.conflicts.update(_conflicts(entries, titled, cells))
         staff = self._record(entries, cells, reports)
-        released = [report for report in reports if report.filed.released]
+        released = [report for report in reports if report.filed.is_open]
         if not (titled or released) or not all(entry.is_public for entry in entries):
             return Reading(staff, None, remarks)
         return Reading(

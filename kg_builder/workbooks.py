@@ -35,7 +35,7 @@ def read_workbook(path: Path, mapped: Mapped | None, notices: list[str]) -> list
             name = f"{shown(path)}[{about.name}]"
             if about.visible != SheetVisibleEnum.Visible:
                 notices.append(f"{name} 是隐藏的工作表，没有读取。")
-            elif rows := _rows(workbook.get_sheet_by_name(about.name)):
+            elif rows := _rows(workbook.get_sheet_by_name(about.name, load_merged_cells=True)):
                 try:
                     header = find_header(rows[: MAX_ROWS_ABOVE_HEADER + 1], name, mapped)
                 except NoHeaderError as fault:

@@ -18,7 +18,7 @@ def build(
     paths: Annotated[list[Path], typer.Argument(help="目录文件、报告，或放着它们的文件夹。")],
     data: Data = DEFAULT_DATA,
     public: Annotated[
-        bool, typer.Option("--public", help="目录没有密级列时，把其中的案卷都视为公开；只读入报告时，同 --release。")
+        bool, typer.Option("--public", help="把没有密级的案卷视为公开。只读入报告时，连同原文一起开放。")
     ] = False,
     release: Annotated[
         bool, typer.Option("--release", help="向访客开放这些报告的原文；所属案卷也须是公开的。")

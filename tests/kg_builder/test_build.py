@@ -1,43 +1,12 @@
 """Whole builds, read back from the published views."""
 
 import os
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from geology.errors import InputError, UnavailableError
 from graph_store.folder import read_manifest
-from graph_store.views import Published
 from kg_builder import ledger
-from kg_builder.build import build
-
-
-class Archive:
-    def __init__(self, folder, neo4j):
-        self.folder, self.data, self.neo4j = folder, folder / "data", neo4j
-
-    def build(self, name, table, **options):
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("\n".join(table.split()), encoding="utf-8")
-        return build([path], self.data, neo4j=self.neo4j, **options)
-
-    def rows(self, cypher, staff=False):
-        with closing(Published(self.data, self.neo4j)) as published:
-            return published.read(staff, lambda view: view.run(cypher, {}))
-
-    def names(self, label="Holding", staff=False):
-        return sorted(name for (name,) in self.rows(f"MATCH (n:{label}) RETURN n.name", staff))
-
-    def sql(self, statement):
-        with closing(sqlite3.connect(self.data / ledger.FILE_NAME)) as connection:
-            return connection.execute(statement).fetchall()
-
-
-@pytest.fixture
-def archive(tmp_path, neo4j):
-    return Archive(tmp_path, neo4j)
 
 
 def test_the_summary_names_all_that_was_not_used(archive):
