@@ -54,6 +54,16 @@ class Request:
     roleless: list[Condition] = field(default_factory=list)
     """People and units that take over the role of the one they replace."""
     notes: list[str] = field(default_factory=list)
+    in_reports: "Request | None" = None
+    """The same message as a question for the reports' text, which answers what the graph cannot."""
+    doubtful: bool = False
+    """Whether it has words that the graph knows nothing of."""
+    refusal: refusals.Refusal | None = None
+    """Why the graph cannot answer it, to be said if the text cannot either."""
+
+
+def remembered(memory: Memory | None) -> JsonValue:
+    return memory.model_dump(mode="json", exclude_none=True) if memory else None
 
 
 class Conversation:
@@ -71,6 +81,11 @@ class Conversation:
     def earlier(self, words: str) -> Query:
         if not self.query:
             raise refusals.no_earlier_question(words)
+        if self.query.sought:
+            # The talk goes on about the holdings that were quoted.
+            if not (self.memory and self.memory.listing):
+                raise refusals.too_involved()
+            return self.memory.listing
         return self._results.settled(_without_claims(self.query))
 
     def nth_holding(self, place: int, words: str) -> str:
@@ -79,6 +94,8 @@ class Conversation:
         if self.memory and self.memory.listing:
             query = self._results.settled(self.memory.listing)
         total = self._results.count(query)
+        if self.query and self.query.sought and total > 1:
+            raise refusals.no_earlier_question(words)
         if not 0 < abs(place) <= total:
             raise refusals.no_such_row(words, total)
         return self._results.holdings(query, place - 1 if place > 0 else total + place, 1)[0].id
@@ -117,7 +134,9 @@ class Conversation:
         if not (request.follows and self.query):
             fields = {"shape": usual_shape, "conditions": tuple(request.conditions), "sharing": request.sharing}
             return Query.model_validate(fields | parts)
-        last = _without_claims(self.query) if "shape" in parts else self.query
+        last = self.query
+        if "shape" in parts and not (last.sought and "sought" in parts):
+            last = self.earlier(text) if last.sought else _without_claims(last)
         types = {condition.type for condition in request.conditions}
         if "shape" in parts or any(c.type in types for branch in last.branches for c in branch.conditions):
             last = _reshaped(last, parts, request)

@@ -2,10 +2,10 @@
 
 from actions import refusals
 from actions.answers import Page, find
-from actions.conversation import Conversation, Memory, Request
-from actions.replies import AnswerReply, ChatReply, Chip, CountReply, GroupsReply, ValuesReply
+from actions.conversation import Conversation, Memory, Request, remembered
+from actions.replies import ChatReply, Chip, CountReply, GroupsReply, ValuesReply
 from actions.results import Results
-from actions.turn import remembered, take_turn
+from actions.turn import Answered, take_turn
 from cypher_templates.conditions import Between, Condition, Has
 from cypher_templates.query import Facet, Query
 from cypher_templates.sentences import selection
@@ -37,7 +37,7 @@ def chips(query: Query) -> list[Chip]:
     return found
 
 
-def remove(memory: Memory, chip: str, results: Results, limit: int) -> AnswerReply | ChatReply:
+def remove(memory: Memory, chip: str, results: Results, limit: int) -> Answered:
     query = memory.query
     if chip not in [offered.id for offered in chips(query)]:
         raise refusals.no_earlier_question("去掉这个条件")
@@ -49,7 +49,7 @@ def remove(memory: Memory, chip: str, results: Results, limit: int) -> AnswerRep
     return _answer(query, results, limit)
 
 
-def narrow(memory: Memory, key: str, results: Results, limit: int) -> AnswerReply | ChatReply:
+def narrow(memory: Memory, key: str, results: Results, limit: int) -> Answered:
     """The holdings behind one bar or value, named as the answer shows it."""
     query = memory.query
     whole, names = find(query, results, _EVERY_ROW) if _has_keys(query) else (None, [])
@@ -81,7 +81,7 @@ def narrow(memory: Memory, key: str, results: Results, limit: int) -> AnswerRepl
     return reply
 
 
-def turn_to(memory: Memory, offset: int, results: Results, limit: int) -> AnswerReply | ChatReply:
+def turn_to(memory: Memory, offset: int, results: Results, limit: int) -> Answered:
     """The page that starts after `offset` rows. Of a count, it lists what was counted."""
     before = Conversation(remembered(memory.model_copy(update={"shown": (0, offset)})), results)
     return take_turn(Request(command="next"), "", before, results, limit)
@@ -101,5 +101,5 @@ def _having(facet: Facet, name: str, results: Results) -> Condition:
     return Has(type=type, roles=facet.roles, names=(name,))
 
 
-def _answer(query: Query, results: Results, limit: int) -> AnswerReply | ChatReply:
+def _answer(query: Query, results: Results, limit: int) -> Answered:
     return take_turn(Request(follows=True), "", Conversation(remembered(Memory(query=query)), results), results, limit)

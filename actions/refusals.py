@@ -39,6 +39,12 @@ def not_recorded(what: str) -> Refusal:
     return _declined("not_recorded", f"本馆目录没有著录“{what}”，无法按它查找或回答。去掉这一项可以再查。")
 
 
+def no_passage(words: str) -> Refusal:
+    return _declined(
+        "not_recorded", f"在符合条件、可查原文的报告里，没有找到与“{words}”有关的段落。没有原文的资料查不到。"
+    )
+
+
 def not_understood(words: str) -> Refusal:
     return _declined("not_understood", f"我没有理解“{words}”，为免给出错误的结果，没有查询。请换个说法，或去掉它再问。")
 

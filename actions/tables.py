@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from actions.answers import Page, find
+from actions.quoting import quote
 from actions.replies import CountReply, GroupsReply, HoldingRow, ValuesReply
 from actions.results import Results
 from cypher_templates.query import Query
@@ -25,6 +26,8 @@ class Table(NamedTuple):
 
 def whole_table(query: Query, results: Results) -> Table:
     """A count gives the rows that it counted."""
+    if query.sought:
+        return _of_passages(query, results)
     if query.shape == "count":
         query = query.but(shape="values" if query.facet else "holdings")
     first = find(query, results, Page(0, 1)).reply
@@ -41,6 +44,14 @@ def whole_table(query: Query, results: Results) -> Table:
         measure = f"{facet_name(query.counted)}数" if query.counted else "份数"
         return Table(understood(query), [subject, measure], [[group.key, group.count] for group in reply.groups])
     return _of_holdings(query, reply.holdings, results)
+
+
+def _of_passages(query: Query, results: Results) -> Table:
+    reply = quote(query, results, Page(0, MOST_TABLE_ROWS))
+    if not reply or reply.total > MOST_TABLE_ROWS:
+        raise InputError(f"一次可以下载1至{MOST_TABLE_ROWS}段，这个结果有{reply.total if reply else 0}段。")
+    rows: list[list[Cell]] = [[quoted.holding, quoted.title, quoted.source, quoted.text] for quoted in reply.passages]
+    return Table(reply.understood, ["档号", "题名", "出处", "原文"], rows)
 
 
 def _of_holdings(query: Query, holdings: list[HoldingRow], results: Results) -> Table:

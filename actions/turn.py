@@ -2,26 +2,52 @@
 
 from collections.abc import Iterator
 
-from pydantic import JsonValue
-
 from actions import refusals
 from actions.advice import advise
 from actions.answers import Page, find
-from actions.conversation import Conversation, Listed, Memory, Request
-from actions.replies import AnswerReply, ChatReply
+from actions.conversation import Conversation, Listed, Memory, Request, remembered
+from actions.quoting import quote
+from actions.replies import AnswerReply, ChatReply, PassagesReply
 from actions.results import Results
 from actions.small_talk import SMALL_TALK, ask_for_conditions, small_talk
 from actions.wording import put_into_words, row_count
 from cypher_templates.conditions import MOST_NAMES, Either, Linked, Recorded, role_names
 from cypher_templates.query import Query
 
+Answered = AnswerReply | PassagesReply | ChatReply
 # Any real division or commodity can be asked about; none recorded is then a true answer.
 _ALWAYS_ASKABLE = ("region", "commodity")
 
 
-def take_turn(
-    request: Request, text: str, conversation: Conversation, results: Results, limit: int
-) -> AnswerReply | ChatReply:
+def take_turn(request: Request, text: str, conversation: Conversation, results: Results, limit: int) -> Answered:
+    """The graph answers if it can; else the reports' text does, if it has a good passage."""
+
+    def from_reports() -> PassagesReply | None:
+        if not (asked := request.in_reports):
+            return None
+        reply = quote(conversation.next_query(asked, text), results, Page(0, limit))
+        if reply and asked.notes:
+            reply.notes = list(asked.notes)
+            reply.text = reply.text.replace(reply.headline, reply.headline + "".join(asked.notes), 1)
+            reply.headline += "".join(asked.notes)
+        return reply
+
+    text_first = request.doubtful or request.refusal
+    if text_first and (quoted := from_reports()):
+        return quoted
+    if request.refusal:
+        raise request.refusal
+    try:
+        reply = _carry_out(request, text, conversation, results, limit)
+    except refusals.Refusal:
+        if text_first or not (quoted := from_reports()):
+            raise
+        return quoted
+    is_empty = getattr(reply, "total", None) == 0
+    return (from_reports() if is_empty and not text_first else None) or reply
+
+
+def _carry_out(request: Request, text: str, conversation: Conversation, results: Results, limit: int) -> Answered:
     names = results.view.names
     if request.command in SMALL_TALK:
         chat = small_talk(request.command, names)
@@ -40,6 +66,10 @@ def take_turn(
         query, page = _turn_page(request.command, text, conversation, limit)
     else:
         query, page = conversation.next_query(request, text), Page(0, limit)
+    if query.sought:
+        if not (quoted := quote(query, results, page)):
+            raise refusals.no_passage(query.sought.words)
+        return quoted
     if query.shape == "boolean" and not (query.conditions or query.sharing):
         raise ask_for_conditions(names)
     for linked in _links(query):
@@ -60,10 +90,6 @@ def take_turn(
     shown = (page.start, page.start + row_count(reply))
     reply.context = remembered(Memory(query=query, shown=shown, listing=conversation.listing_for(query), listed=listed))
     return reply
-
-
-def remembered(memory: Memory | None) -> JsonValue:
-    return memory.model_dump(mode="json", exclude_none=True) if memory else None
 
 
 def _turn_page(command: str, text: str, conversation: Conversation, limit: int) -> tuple[Query, Page]:

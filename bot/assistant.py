@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 from pydantic import JsonValue, ValidationError
 
 from actions import refusals
-from actions.conversation import Conversation, Request
+from actions.conversation import Conversation, Request, remembered
 from actions.linking import Linker
+from actions.passages import has_text
 from actions.replies import DEFAULT_LIMIT, LONGEST_QUESTION, MOST_ROWS, Reply
 from actions.results import Results
-from actions.turn import remembered, take_turn
+from actions.turn import take_turn
 from bot.reading.reader import read
 from geology.errors import InputError
 from geology.text import fold
@@ -43,7 +44,8 @@ class Exchange:
     def read(self, text: str) -> Request:
         """Takes folded text. Raises a `Refusal` rather than guess, as does `carry_out`."""
         try:
-            return read(self._tagger.parse(text), self._linker, self._conversation)
+            parse, has_reports = self._tagger.parse(text), has_text(self.results.view)
+            return read(parse, self._linker, self._conversation, has_reports=has_reports)
         except ValidationError:
             raise refusals.too_involved() from None
 

@@ -6,7 +6,9 @@ from pydantic import Field, model_validator
 
 from cypher_templates.conditions import Conditions, Linked, Name, Part
 
-Shape = Literal["holdings", "count", "values", "groups", "comparison", "boolean", "profile", "employers", "employees"]
+Shape = Literal[
+    "holdings", "count", "values", "groups", "comparison", "boolean", "profile", "employers", "employees", "passages"
+]
 Level = Literal["province", "prefecture", "county", "decade"]
 Amount = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -60,6 +62,15 @@ class Branch(Part):
     absent: bool = False
 
 
+class Sought(Part):
+    """What a passage of a report must be about or, if `literal`, must say."""
+
+    words: Name
+    literal: bool = False
+    names: Annotated[tuple[Name, ...], Field(max_length=5)] = ()
+    """Names that the graph lacks, and some report must therefore have."""
+
+
 class Query(Part):
     shape: Shape = "holdings"
     conditions: Conditions = ()
@@ -75,11 +86,14 @@ class Query(Part):
     at_least: Amount | None = None
     """The smallest count that a group may have."""
     oldest_first: bool = False
+    sought: Sought | None = None
 
     @model_validator(mode="after")
     def _shape_has_its_parts(self) -> Self:
         if self.shape in ("values", "groups") and not self.facet:
             raise ValueError("this shape needs a facet")
+        if (self.shape == "passages") != bool(self.sought):
+            raise ValueError("passages, and nothing else, are sought")
         if self.shape == "comparison" and not self.branches:
             raise ValueError("a comparison needs its sides")
         if self.branches and not self.facet and self.shape != "comparison":

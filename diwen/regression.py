@@ -76,6 +76,8 @@ def in_brief(reply: Reply) -> str:
             return "、".join(reply.values) or "无"
         case "groups":
             return "、".join(f"{group.key}={group.count}" for group in reply.groups) or "无"
+        case "passages":
+            return "原文:" + "、".join(sorted({passage.holding for passage in reply.passages}))
         case "count":
             return str(reply.count)
         case "boolean":

@@ -5,9 +5,9 @@ from itertools import dropwhile, takewhile
 
 from actions import refusals
 from actions.linking import Linker
-from bot.reading.dictionary import cut
 from bot.reading.tokens import COMPARING, Sentence, Token, use
 from cypher_templates.conditions import Titled
+from geology.dictionary import cut
 
 _LEADS_TO_KEYWORD = re.compile(r"[里中含有带为是写着了:“\"‘'「]|含有|包含|包括|出现|提到|涉及")
 _TRADE_WORDS = ("地质", "勘查", "勘察", "找矿", "调查", "研究")

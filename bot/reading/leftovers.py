@@ -7,16 +7,18 @@ import re
 from itertools import groupby
 
 from actions.linking import Linker
-from bot.reading.dictionary import PROPER_NOUNS, part_of_speech
 from bot.reading.keywords import read_as_keywords, read_stated_keywords, refuse_unless_in_titles
 from bot.reading.tokens import ASKING, COMPARING, NAMING, SILENT, UNREAD, Sentence, Token, holds, use
 from bot.reading.values import USUAL_ROLES
+from geology.dictionary import PROPER_NOUNS, part_of_speech
 from ner_model.tagger import Parse
 
 # jieba's tags for adverbs, conjunctions, particles, pronouns, prepositions, and words of time, place and quantity.
 _FUNCTION_TAGS = tuple("dcuyeorpktfqms")
 _OPEN_TYPES = ("site", "belt", "tectonic_unit", "stratum", "structure", "rock", "mineral", "person", "region")
 _VERB_TAGS = ("v", "l", "i", "vd", "vg")
+_INTRODUCING = ("提到", "提及", "提到过", "提到了", "涉及", "关于", "含有")
+_DESCRIBED = ("rock", "mineral", "stratum", "structure")
 _LIKELY = 0.5
 # 90年代末, 富蕴县北部
 _NARROWS = re.compile("[初末东南西北]|[早中晚后前]期|[上下]半")
@@ -71,7 +73,7 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
     before, after = sentence.before(run[0]), sentence.after(run[-1])
     if _extends_a_name(run, before, after) or any("condition" in token.arguments for token in run):
         return True
-    if _is_listed_with_a_name(sentence, run):
+    if _is_listed_with_a_name(sentence, run) or _is_sought(sentence, run):
         return True
     if before.kind == "this" and before.end == run[0].start and _is_holding(sentence.before(before)):
         return not sentence.has("facet")  # 004325这份灾害调查 only describes it
@@ -131,6 +133,15 @@ def _may_be_a_name(run: list[Token], after: Token, parse: Parse) -> bool:
     return run[-1].end - run[0].start > 1 and (
         strange or subject or (tagged and any(tag in PROPER_NOUNS or tag == "n" for tag in tags))
     )
+
+
+def _is_sought(sentence: Sentence, run: list[Token]) -> bool:
+    """提到泥石流, 哪些围岩蚀变."""
+    if all(map(_is_function_word, run)) or run[-1].end - run[0].start < 2:
+        return False
+    before = sentence.before(run[0])
+    extends = before.kind == "facet" and before.end == run[0].start and before.type in _DESCRIBED
+    return sentence.text.endswith(_INTRODUCING, 0, run[0].start) or (extends and sentence.after(run[-1]).kind == "stop")
 
 
 def _is_counted(sentence: Sentence, run: list[Token]) -> bool:

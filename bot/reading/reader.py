@@ -1,10 +1,12 @@
 """Reads a message as a request."""
 
-import re
+from contextlib import suppress
+from dataclasses import replace
 
 from actions import refusals
 from actions.conversation import Conversation, Request
 from actions.linking import Linker
+from bot.reading import checks
 from bot.reading.asides import set_aside_small_talk
 from bot.reading.follow_ups import read_lifted, relate_to_conversation
 from bot.reading.leftovers import account_for_words
@@ -14,27 +16,63 @@ from bot.reading.references import read_references
 from bot.reading.roles import read_roles
 from bot.reading.segmenting import segment
 from bot.reading.shapes import read_shape
-from bot.reading.tokens import COMPARING, SILENT, UNREAD, Sentence
+from bot.reading.text_questions import find_mention, has_doubtful_words, is_for_the_catalogue, read_subject
+from bot.reading.tokens import SILENT, UNREAD, Sentence
 from bot.reading.two_steps import find_pivot, first_step
 from bot.reading.values import absorb_labels, read_values
 from bot.reading.weak_cues import settle_cues
-from cypher_templates.conditions import Condition, Numbered
+from cypher_templates.conditions import Condition
 from geology.ontology import DOER_ROLES
 from ner_model.tagger import Parse
 
 _COMMANDS = ("next", "previous", "restart")
-_MUST_BE_READ = ("not", "except", "drop", "besides", "rest", *COMPARING, "same", "number", "here", "only")
 
 
-def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
-    """Raises a `Refusal` rather than guess."""
+def read(parse: Parse, linker: Linker, conversation: Conversation, *, has_reports: bool) -> Request:
+    """Raises a `Refusal` rather than guess, unless the reports' text may yet answer."""
     sentence, intent = segment(parse.text, parse.mentions, linker), parse.intent
     if command := _command(sentence, intent):
         return Request(command=command)
-    if intent == "off_topic" and not _is_plainly_a_search(sentence):
+    off_topic = intent == "off_topic" and not _is_plainly_a_search(sentence)
+    if off_topic and not (has_reports and any("site" in name.types for name in sentence.all("name"))):
         raise refusals.off_topic()
     unlisted = [token.text for token in sentence.all(*UNREAD)]
     set_aside_small_talk(sentence, parse)
+    in_reports = _for_reports(sentence.copy(), parse, linker, conversation) if has_reports else None
+    doubtful = has_doubtful_words(sentence)
+    try:
+        if off_topic:
+            raise refusals.off_topic()
+        request = _for_graph(sentence, parse, linker, conversation, unlisted)
+    except refusals.Refusal as refusal:
+        if not in_reports or refusal.reply.kind == "clarify":
+            raise
+        sought = in_reports.parts["sought"]
+        request = Request(refusal=refusals.no_passage(sought.words) if sought.literal else refusal)
+    request.in_reports, request.doubtful = in_reports, doubtful
+    return request
+
+
+def _for_reports(sentence: Sentence, parse: Parse, linker: Linker, conversation: Conversation) -> Request | None:
+    with suppress(refusals.Refusal):
+        if mention := find_mention(sentence):
+            sought, rest = mention
+            request = _for_graph(rest, parse, linker, conversation, [])
+            if not request.parts.get("facet"):
+                follows = request.follows and rest.has("these", "this")
+                parts = {"shape": "passages", "sought": sought, "by_year": request.parts.get("by_year")}
+                return replace(request, command=None, parts=parts, follows=follows)
+        elif not is_for_the_catalogue(sentence) and (subject := read_subject(sentence, linker)):
+            sought, conditions = subject
+            follows = sentence.has("these", "this", "pointer", "then") and not conditions
+            parts = {"shape": "passages", "sought": sought}
+            return Request(conditions=conditions, parts=parts, follows=follows, notes=sentence.notes)
+    return None
+
+
+def _for_graph(
+    sentence: Sentence, parse: Parse, linker: Linker, conversation: Conversation, unlisted: list[str]
+) -> Request:
     settle_cues(sentence)
     passed_over = account_for_words(sentence, parse, linker)
     _widen_unrecorded_doers(sentence, linker)
@@ -55,22 +93,13 @@ def read(parse: Parse, linker: Linker, conversation: Conversation) -> Request:
     read_negation(sentence)
     conditions, request.parts = read_shape(sentence)
     request.conditions += conditions
-    _check_all_was_read(sentence)
+    checks.check_all_was_read(sentence)
     if not pivot:
-        _check_others_were_found(sentence, request)
+        checks.check_others_were_found(sentence, request)
         relate_to_conversation(whole, request, conversation)
     if not (pivot or request.parts.get("facet")):
-        _check_nothing_else_is_asked(whole, request.parts.get("shape"), passed_over)
-    if unlisted and _is_about_everything(whole, request):
-        # The words were all that could have told this question from one about the whole archive.
-        raise refusals.not_understood("、".join(passed_over or unlisted))
-    if (
-        passed_over
-        and request.parts.get("shape") == "boolean"
-        and len(request.conditions) == 1
-        and not whole.has("thing")
-    ):
-        raise refusals.not_understood("、".join(passed_over))
+        checks.check_nothing_else_is_asked(whole, request.parts.get("shape"), passed_over)
+    checks.check_passed_over(whole, request, passed_over, unlisted)
     if passed_over:
         request.notes.append(f"“{'”“'.join(passed_over)}”没有作为条件。")
     return request
@@ -80,7 +109,7 @@ def _is_plainly_a_search(sentence: Sentence) -> bool:
     """Enough to overrule the model."""
     if sentence.has(*UNREAD, "unknown"):
         asks = any(sentence.before(thing, "counter").kind in ("which", "many") for thing in sentence.all("thing"))
-        return len(sentence.all("name", "value")) > 2 or (asks and sentence.has("role"))
+        return len(sentence.all("name", "value")) > 2 or (asks and bool(sentence.has("role") or find_mention(sentence)))
     return sentence.has("thing", "name", "value", "facet", "list", "lift", "ordinal")
 
 
@@ -106,54 +135,5 @@ def _command(sentence: Sentence, intent: str) -> str | None:
         if token.kind == "restart" and token.text != "算了":
             token.kind = "afresh"
         else:
-            token.kind = "yesno" if token.text.startswith("还有") else "used"
+            token.kind = "yesno" if token.text.startswith("还有") else "filler"
     return None
-
-
-def _is_about_everything(sentence: Sentence, request: Request) -> bool:
-    """With nothing to show that this is meant."""
-    narrowed = request.conditions or request.sharing or request.follows or request.parts.get("branches")
-    counted = sentence.has("thing", "counter") and sentence.has("facet", "many", "earliest", "latest")
-    return not (narrowed or request.command or sentence.has("whole") or counted or sentence.has("by", "each"))
-
-
-def _check_nothing_else_is_asked(sentence: Sentence, shape: str | None, passed_over: list[str]) -> None:
-    """002417的性质是什么 wants something of the holding, and not the holding itself."""
-    named = [token for token in sentence.all("value") if token.type == "holding"]
-    if named == sentence.all("value") and len(named) == 1 and shape == "count" and not named[0].negated_by:
-        raise refusals.not_understood(sentence.text[named[0].end :])
-    alone = len(sentence.all("value")) == 1 and sentence.has("yesno")
-    if not named or not (alone or sentence.has("which", "many")) or sentence.has("thing", "title", "detail"):
-        return
-    if passed_over:
-        raise refusals.not_recorded("".join(passed_over))
-    if (asked := re.search("的(.{2,8}?)[是为有]", sentence.text[named[-1].end :])) and not sentence.has("id"):
-        raise refusals.not_understood(asked[1])
-
-
-def _check_others_were_found(sentence: Sentence, request: Request) -> None:
-    """Whoever names a holding and asks for others does not want that one."""
-    named = any(isinstance(condition, Numbered) and not condition.negated for condition in request.conditions)
-    for token in sentence.all("other"):
-        if named and sentence.after(token, "de", "which").kind == "thing" and not request.parts.get("facet"):
-            raise refusals.not_understood(token.text + sentence.after(token, "de", "which").text)
-
-
-def _check_all_was_read(sentence: Sentence) -> None:
-    for token in sentence.all(*_MUST_BE_READ):
-        before, after = sentence.before(token), sentence.after(token)
-        dated = after.kind == "facet" and after.type == "year" and before.kind not in ("pointer", "then", "which")
-        if (
-            token.kind == "number"
-            and not dated
-            and (
-                token.number < 3
-                or {"counter", "facet", "thing"} & {after.kind}
-                or before.kind in ("pointer", "then", "which")
-            )
-        ):
-            continue  # 这两个县, 给我三份
-        if token.kind == "here" and any(value.type == "region" for value in sentence.all("value")):
-            continue
-        clause = [token] if token.kind == "here" else sentence.clause(token)
-        raise refusals.not_understood("".join(other.text for other in clause[max(0, clause.index(token) - 1) :][:4]))

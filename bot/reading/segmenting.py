@@ -9,9 +9,9 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from actions.linking import Linker
-from bot.reading import dictionary
 from bot.reading.exact_forms import exact_tokens
 from bot.reading.tokens import Sentence, Token, cue_words
+from geology import dictionary
 from geology.units import is_unit
 from geology.vocabulary import Mention
 

@@ -1,7 +1,7 @@
 """A message as a row of tokens, and the means to look along it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 
@@ -104,6 +104,10 @@ class Sentence:
         part = Sentence(self.text, tokens)
         part.notes = self.notes
         return part
+
+    def copy(self) -> "Sentence":
+        """To be read in another way."""
+        return Sentence(self.text, [replace(token, roles=[], negated_roles=[]) for token in self.tokens])
 
     def reworded(self, token: Token, words: str) -> str:
         """The message with other words in the token's place, to offer as an option."""
