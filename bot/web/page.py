@@ -17,7 +17,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 # Not `mimetypes`: on Windows it follows the registry, which may call a script plain text.
-_TYPES = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml", "txt": "text/plain", "css": "text/css"}
+_TYPES = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml", "txt": "text/plain"}
 _PATHS = {"index.html": "/", "widget.js": "/widget.js"}
 
 

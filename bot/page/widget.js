@@ -1,0 +1,1 @@
+"use strict";(()=>{var e=document.currentScript,t=new URL(".",e.src);import(new URL("page/main.js",t).href).then(r=>r.mount(t,e.hasAttribute("data-full-page")),()=>console.error(`地问没能载入。请确认 ${location.origin} 已列入 ${t} 的 DIWEN_ALLOWED_ORIGINS。`));})();

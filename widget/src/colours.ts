@@ -1,0 +1,25 @@
+const COLOURS: Record<string, string> = {
+  holding: "#1f6b5c",
+  person: "#d9668c",
+  organisation: "#7a5cc6",
+  method: "#2bb0c8",
+  scale: "#8fa8d6",
+  belt: "#c2402f",
+  tectonic_unit: "#7d2f52",
+  commodity: "#e0921f",
+  category: "#8a9a2b",
+  funding: "#d4c04a",
+  secrecy: "#40474d",
+  region: "#2f77c9",
+  year: "#949ca3",
+  stage: "#58b368",
+  sheet: "#233c82",
+  site: "#9c5f2c",
+  rock: "#f2a58a",
+  mineral: "#bb45bd",
+  stratum: "#c9b08a",
+  structure: "#c3a6ea",
+  geologic_age: "#8fd6bd",
+};
+
+export const colourOf = (type: string) => COLOURS[type] ?? "#666";
