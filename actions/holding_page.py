@@ -35,7 +35,7 @@ def holding_page(number: str, results: Results) -> HoldingPage | None:
     query = numbered([number])
     if not (rows := results.holdings(query, 0, 1)):
         return None
-    texts = [SourceText(label="题名", text=rows[0].title)]
+    texts = [SourceText(label=label, text=text) for label, text in results.view.names.texts(number).items()]
     facts = [_traced(link, texts) for link in results.links(query)]
     return HoldingPage(id=number, title=rows[0].title, facts=facts, texts=texts)
 

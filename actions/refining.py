@@ -62,7 +62,7 @@ def narrow(memory: Memory, key: str, results: Results, limit: int) -> Answered:
         roles = tuple(role for role, relation in HOLDING_RELATIONS.items() if type in relation.targets)
         return _answer(Query(shape="profile", conditions=(Has(type=type, roles=roles, names=(key,)),)), results, limit)
     if query.facet and query.shape != "comparison":
-        added: tuple[Condition, ...] = (_having(query.facet, names[place], results),)
+        added: tuple[Condition, ...] = (having(query.facet, names[place], results),)
     else:
         added = query.branches[place].conditions
     # "The latest" must stay those that the bar counted, and not become the latest of its own.
@@ -91,7 +91,8 @@ def _has_keys(query: Query) -> bool:
     return query.shape in ("values", "groups", "comparison", *_EMPLOYMENT)
 
 
-def _having(facet: Facet, name: str, results: Results) -> Condition:
+def having(facet: Facet, name: str, results: Results) -> Condition:
+    """The condition that one of the facet's values stands for."""
     if facet.level == "decade":
         first = int(name.removesuffix("年代"))
         return Between(type="year", roles=facet.roles, low=first, high=first + 9)

@@ -99,6 +99,10 @@ class Results:
         rows = self._run(statements.links(query, roles, self._widen)) if roles else []
         return sorted(map(Link._make, rows), key=lambda link: (roles.index(link.role), link))
 
+    def included(self, condition: Has) -> list[str]:
+        """Every name that meets it."""
+        return [member for name in condition.names for member in self._widen(condition.type, name)]
+
     def degrees(self, type: str, name: str, ways: Sequence[Way]) -> list[int]:
         counts = dict(self._run(statements.degrees(type, name, ways, self._widen))) if ways else {}
         return [counts.get(place, 0) for place in range(len(ways))]

@@ -3,16 +3,20 @@
 from pydantic import BaseModel, Field
 
 from actions.conversation import Memory
-from actions.results import Results, numbered
+from actions.refining import having
+from actions.replies import HoldingRow
+from actions.results import Link, Results, numbered
 from cypher_templates.conditions import Either, Has, Linked
-from cypher_templates.query import Query
+from cypher_templates.query import Facet, Query
 from cypher_templates.statements import Way
 from geology.ontology import RELATIONS
 
-MOST_HOLDINGS = 8
+MOST_HOLDINGS = 6
+MOST_VALUES = 6
+_HOLDINGS_PER_VALUE = 2
 MOST_EDGES = 60
 EDGES_PER_STEP = 12
-_USUAL_ROLES = ("region", "commodity", "site", "producer")
+_USUAL_ROLES = ("region", "commodity", "site")
 
 
 class Node(BaseModel):
@@ -64,11 +68,13 @@ def behind_answer(memory: Memory, results: Results) -> Subgraph | None:
     total, drawing = results.count(selected), _Drawing()
     if total == 1:
         return around_node("holding", results.holdings(selected, 0, 1)[0].id, 0, results)
-    rows = results.holdings(selected, offset if query.shape in ("holdings", "boolean") else 0, MOST_HOLDINGS)
+    if query.facet and not query.facet.level:
+        rows = _of_leading_values(query, query.facet, offset, results)
+    else:
+        rows = results.holdings(selected, offset if query.shape in ("holdings", "boolean") else 0, MOST_HOLDINGS)
     for row in rows:
         drawing.node("holding", row.id, row.title)
-    roles = dict.fromkeys([*_roles_in(query), *_USUAL_ROLES])
-    for link in results.links(numbered(row.id for row in rows), roles)[:MOST_EDGES] if rows else ():
+    for link in _telling_links(query, [row.id for row in rows], results)[:MOST_EDGES]:
         drawing.edge(drawing.node("holding", link.holding), link.role, drawing.node(link.type, link.value))
     return drawing.finish(len(rows), total, around=False)
 
@@ -107,8 +113,25 @@ def _ways(type: str, results: Results) -> list[Way]:
     return upward + [Way(r.key, False, r.source) for r in recorded if type in r.targets]
 
 
-def _roles_in(query: Query) -> list[str]:
+def _of_leading_values(query: Query, facet: Facet, offset: int, results: Results) -> list[HoldingRow]:
+    query = results.settled(query)
+    rows = {}
+    for group in results.groups(query, facet)[offset : offset + MOST_VALUES]:
+        behind = query.selection().but(conditions=(*query.conditions, having(facet, group.key, results)))
+        rows |= {row.id: row for row in results.holdings(behind, 0, _HOLDINGS_PER_VALUE)}
+    return list(rows.values())
+
+
+def _telling_links(query: Query, numbers: list[str], results: Results) -> list[Link]:
+    """Those that the answer lists, those that meet its conditions and, for a plain list, a few that place it."""
     conditions = [*query.conditions, *(c for branch in query.branches for c in branch.conditions)]
-    options = [part for c in conditions if isinstance(c, Either) for option in c.options for part in option]
-    parts = [query.facet, query.counted, query.sharing and query.sharing.onward, *conditions, *options]
-    return [role for part in parts if isinstance(part, Linked) for role in part.roles]
+    conditions += [part for c in conditions if isinstance(c, Either) for option in c.options for part in option]
+    parts = [query.facet, query.counted, query.sharing and query.sharing.onward, *conditions]
+    linked = [part for part in parts if isinstance(part, Linked)]
+    whole = [role for part in linked if not isinstance(part, Has) for role in part.roles]
+    whole += () if query.facet else _USUAL_ROLES
+    named = [part for part in linked if isinstance(part, Has)]
+    wanted = {(role, name) for part in named for role in part.roles for name in results.included(part)}
+    roles = dict.fromkeys([*(role for part in linked for role in part.roles), *whole])
+    links = results.links(numbered(numbers), roles) if numbers else []
+    return [link for link in links if link.role in whole or (link.role, link.value) in wanted]

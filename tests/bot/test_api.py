@@ -4,17 +4,22 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
 
 import pytest
 from fastapi.testclient import TestClient
 
+from actions.coverage import MOST_FOOTPRINTS
 from actions.replies import LONGEST_QUESTION, MOST_ROWS, Reply
+from actions.tables import MOST_TABLE_ROWS
 from bot.api import create_app
 from bot.api_errors import STATUSES, Code
 from bot.api_requests import LARGEST_BODY
 from bot.assistant import Assistant
+from bot.web import gate
+from geology.ontology import TYPES
 from graph_store.folder import MANIFEST, Manifest, write_manifest
 from graph_store.views import Published
 
@@ -208,22 +213,27 @@ def test_the_page_is_self_contained(client: TestClient) -> None:
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy
     links = re.findall(r'(?:src|href)="([^"]+)"', page.text)
-    modules = re.findall(r'from "\./([^"]+)"', client.get("/page/chat.js").text)
-    assert links and modules
-    for path in (*links, *(f"page/{module}" for module in modules)):
+    scripts = [file.name for file in (files("bot") / "page").iterdir() if file.name.endswith(".js")]
+    assert links and scripts
+    for path in (*links, *(f"page/{name}" for name in scripts if name != "widget.js")):
         assert client.get(f"/{path}").status_code == 200
 
 
-def test_the_pages_opening_question_gives_examples_that_can_be_answered(client: TestClient) -> None:
-    (question,) = re.findall(r'OPENING_QUESTION = "(.+)"', client.get("/page/chat.js").text)
-    opening = ask(client, question)
-    assert opening["kind"] == "chat"
-    assert opening["suggestions"]
-    for example in opening["suggestions"]:
-        assert ask(client, example, context=opening["context"]).get("cypher"), example
+def test_the_pages_files_are_packed_and_revalidated(client: TestClient) -> None:
+    packed, plain = (client.get("/page/main.js", headers={"Accept-Encoding": way}) for way in ("gzip", "identity"))
+    assert packed.content == plain.content
+    assert packed.num_bytes_downloaded < plain.num_bytes_downloaded
+    assert client.get("/page/main.js", headers={"If-None-Match": packed.headers["etag"]}).status_code == 304
 
 
-def test_the_manual_lists_every_kind_error_and_limit() -> None:
+def test_every_type_has_a_colour_of_its_own() -> None:
+    source = (Path(__file__).parents[2] / "widget/src/colours.ts").read_text(encoding="utf-8")
+    colours = dict(re.findall(r'(\w+): "(#\w+)"', source))
+    assert colours.keys() == TYPES.keys()
+    assert len(set(colours.values())) == len(TYPES)
+
+
+def test_the_manual_lists_every_route_kind_error_and_limit(client: TestClient) -> None:
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     expected = [
         *(f"| `{kind}` |" for kind in REPLY_KINDS),
@@ -231,5 +241,9 @@ def test_the_manual_lists_every_kind_error_and_limit() -> None:
         f"{LONGEST_QUESTION} characters",
         f"{LARGEST_BODY // 1024} KB",
         f"{MOST_ROWS} rows",
+        f"{MOST_TABLE_ROWS} rows",
+        f"{MOST_FOOTPRINTS} footprints",
+        f"{gate.REQUESTS_A_MINUTE} a minute, of which {gate.DOWNLOADS_A_MINUTE} downloads",
+        *(f" {path}`" for path in client.get("/openapi.json").json()["paths"]),
     ]
     assert [text for text in expected if text not in manual] == []

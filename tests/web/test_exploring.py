@@ -48,7 +48,11 @@ def test_every_fact_is_traced(client):
         page = client.call("holding", STAFF, id=row["档号"])
         assert page["facts"]
         for fact in page["facts"]:
-            assert row[fact["source"]] or fact["source"] == "密级"
+            cell = row[fact["source"]]
+            assert cell or fact["source"] == "密级"
+            if fact["span"]:
+                assert page["texts"][fact["text"]]["text"] == cell
+                assert fact["type"] != "site" or cell[slice(*fact["span"])].startswith(fact["value"])
 
 
 def test_spans_count_code_points(awkward):

@@ -7,7 +7,7 @@ import { Conversation } from "./conversation";
 import { Icon, IconButton, type IconName, Logo } from "./icons";
 import { Panels } from "./panels";
 import type { Opening } from "./replies";
-import { type Panel, SharedContext, useLoading } from "./shared";
+import { offerKeyboard, type Panel, SharedContext, useLoading } from "./shared";
 import { SignIn } from "./sign-in";
 
 export function App({ server, fullPage }: { server: URL; fullPage: boolean }) {
@@ -44,7 +44,9 @@ function Embedded({ server }: { server: URL }) {
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {
     if (open === false) launcher.current!.focus();
-    if (open) (matchMedia("(pointer: fine)").matches ? frame.current!.querySelector("input") : frame.current)!.focus();
+    if (!open) return;
+    frame.current!.focus();
+    offerKeyboard(frame.current!.querySelector("input")!);
   }, [open]);
   const closeOnEscape = (event: KeyboardEvent) => {
     if (event.key === "Escape" && !frame.current!.querySelector("dialog[open]")) setOpen(false);

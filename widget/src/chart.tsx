@@ -1,9 +1,10 @@
 // Bar charts. Every bar is a button, so it takes the keyboard and reads aloud.
 
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Group } from "./replies";
 import { number } from "./shared";
 
-const MOST_LABELS = 10;
+const MOST_LABELS = 14;
 const MOST_FIGURES = 24;
 /** Longer names stand above their bars. */
 const LONGEST_BESIDE = 8;
@@ -24,12 +25,16 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
     };
   };
   const times = overTime && groups.length > 2 ? timeline(groups) : null;
-  const every = times && Math.ceil(times.length / MOST_LABELS);
+  const span = times ? times[times.length - 1][0] - times[0][0] : 0;
+  const every = [1, 2, 5, 10, 20].find((years) => span / years < (years < 5 ? 7 : MOST_LABELS)) ?? 50;
+  const columns = useRef<HTMLDivElement>(null);
+  const [scrolls, setScrolls] = useState(false);
+  useLayoutEffect(() => setScrolls(!!columns.current && columns.current.scrollWidth > columns.current.clientWidth));
   return (
     <figure class="chart">
       {times ? (
-        <div class={`columns ${times.length > MOST_FIGURES ? "dense" : ""}`}>
-          {times.map(([time, group], place) => (
+        <div ref={columns} class={`columns ${times.length > MOST_FIGURES ? "dense" : ""}`}>
+          {times.map(([time, group]) => (
             <div>
               {group && (
                 <button {...bar(group)}>
@@ -38,7 +43,7 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
                   </i>
                 </button>
               )}
-              {place % every! === 0 && <small aria-hidden="true">{time}</small>}
+              {time % every === 0 && <small aria-hidden="true">{time}</small>}
             </div>
           ))}
         </div>
@@ -55,7 +60,9 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
           ))}
         </div>
       )}
-      <figcaption class="aside">单位：{unit}。点击一项，查看对应的资料。</figcaption>
+      <figcaption class="aside">
+        单位：{unit}。{scrolls && "图表可以左右滑动。"}点击一项，查看对应的资料。
+      </figcaption>
     </figure>
   );
 }

@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { colourOf } from "./colours";
 import { Icon } from "./icons";
 import type { Completion } from "./replies";
-import { useShared } from "./shared";
+import { offerKeyboard, useShared } from "./shared";
 
 const PAUSE_MS = 150;
 const COMPOSING_KEY_CODE = 229;
@@ -34,6 +34,7 @@ export function Composer({ draft, setDraft, busy, send }: Props) {
       clearTimeout(timer);
     };
   }, [typed]);
+  useEffect(() => offerKeyboard(input.current!), []);
   useLayoutEffect(() => setActive(-1), [typed]);
 
   function onInput(composing: boolean) {

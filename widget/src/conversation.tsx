@@ -6,7 +6,7 @@ import type { Failure } from "./client";
 import { Composer } from "./composer";
 import { Logo } from "./icons";
 import type { Opening, Reply } from "./replies";
-import { Loaded, type Loading, number, Trouble, useShared, Waiting } from "./shared";
+import { Loaded, type Loading, number, offerKeyboard, Trouble, useShared, Waiting } from "./shared";
 
 type Turn = { id: number; said: string; request: () => Promise<Reply>; reply?: Reply; failure?: Failure };
 
@@ -36,8 +36,7 @@ export function Conversation({ opening }: { opening: Loading<Opening> }) {
     setTurns((all) => [...all.filter((turn) => turn.reply), { id, said, request }]);
     setDraft((text) => (text.trim() === said ? "" : text));
     announce("正在查询");
-    // On a phone, focus would raise the keyboard over the answer.
-    if (matchMedia("(pointer: fine)").matches) scroller.current!.parentElement!.querySelector("input")!.focus();
+    offerKeyboard(scroller.current!.parentElement!.querySelector("input")!);
     try {
       const reply = await request();
       change(id, { reply });

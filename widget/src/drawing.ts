@@ -50,11 +50,14 @@ export class Drawing {
     const wide = innerWidth > innerHeight;
     forceSimulation(this.nodes)
       .alpha(heat)
-      .force("links", forceLink(this.arrows).distance(160))
-      .force("apart", forceManyBody().strength(-520))
-      .force("room", forceCollide(54))
-      .force("x", forceX().strength(wide ? 0.025 : 0.12))
-      .force("y", forceY().strength(wide ? 0.11 : 0.025))
+      .force("links", forceLink(this.arrows).distance(170))
+      .force("apart", forceManyBody().strength(-900))
+      .force(
+        "room",
+        forceCollide<Placed>((node) => (node.label.length > 6 ? 68 : 42)),
+      )
+      .force("x", forceX().strength(wide ? 0.03 : 0.2))
+      .force("y", forceY().strength(wide ? 0.16 : 0.03))
       .stop()
       .tick(250);
   }

@@ -97,7 +97,8 @@ function Explorer({ first }: { first: Subgraph }) {
         bounds={boundsOf(focus.nodes.map(({ x, y }) => [x, y]))}
         margin={60}
         zooms={[0.15, 3]}
-        fits={[0.7, 1.1]}
+        fits={[0.62, 1.1]}
+        anchor={chosen}
       >
         {(view) => <g transform={view.toString()}>{picture}</g>}
       </Viewport>

@@ -59,7 +59,7 @@ function Traced({ page }: { page: HoldingPage }) {
               </td>
               <td class="aside">
                 {fact.text === null ? (
-                  `目录“${fact.source}”栏`
+                  `“${fact.source}”栏`
                 ) : (
                   <button class="link" aria-pressed={fact === chosen} onClick={() => choose(fact)}>
                     {fact.source}：“{wordsOf(fact)}”

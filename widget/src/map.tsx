@@ -6,8 +6,10 @@ import type { Answer, Coverage, Footprint } from "./replies";
 import { Loaded, number, useLoading, useShared } from "./shared";
 import { boundsOf, type Size, Viewport } from "./viewport";
 
-const GRID_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200];
-const GRID_PIXELS = 72;
+// Steps on which sheets' edges fall.
+const LONGITUDE_MINUTES = [1, 5, 15, 30, 60, 120, 360, 720];
+const LATITUDE_MINUTES = [1, 5, 10, 20, 60, 120, 240, 480];
+const GRID_PIXELS = 64;
 const SCALE_COLOURS: [least: number, colour: string][] = [
   [500_000, "#7a5cc6"],
   [250_000, "#bb45bd"],
@@ -142,17 +144,10 @@ function Entry({ footprint, open, toggle }: { footprint: Footprint; open: boolea
 }
 
 function Grid({ view, size, squeeze }: { view: ZoomTransform; size: Size; squeeze: number }) {
-  const step = (GRID_MINUTES.find((minutes) => (minutes / 60) * view.k * squeeze >= GRID_PIXELS) ?? 1800) / 60;
-  const between = (low: number, high: number) =>
-    Array.from(
-      { length: Math.floor(high / step) - Math.floor(low / step) },
-      (_, n) => (Math.floor(low / step) + n + 1) * step,
-    );
-  const longitudes = between(
-    Math.max(-180, view.invertX(40) / squeeze),
-    Math.min(180, view.invertX(size.width) / squeeze),
-  );
-  const latitudes = between(Math.max(-90, -view.invertY(size.height - 24)), Math.min(90, -view.invertY(0)));
+  const [west, east] = [40, size.width - 16].map((x) => view.invertX(x) / squeeze);
+  const [south, north] = [size.height - 24, 16].map((y) => -view.invertY(y));
+  const longitudes = lines(Math.max(-180, west), Math.min(180, east), LONGITUDE_MINUTES, view.k * squeeze);
+  const latitudes = lines(Math.max(-90, south), Math.min(90, north), LATITUDE_MINUTES, view.k);
   return (
     <g class="grid">
       {longitudes.map((longitude) => (
@@ -173,4 +168,11 @@ function Grid({ view, size, squeeze }: { view: ZoomTransform; size: Size; squeez
       ))}
     </g>
   );
+}
+
+/** The degrees at which to draw lines: as many as have room for their labels. */
+function lines(low: number, high: number, steps: number[], pixelsPerDegree: number): number[] {
+  const step = (steps.find((minutes) => (minutes / 60) * pixelsPerDegree >= GRID_PIXELS) ?? 1800) / 60;
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, place) => (first + place) * step);
 }

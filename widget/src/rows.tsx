@@ -59,15 +59,15 @@ export function Rows({ answer, narrow }: { answer: Answer; narrow: (key: string)
         </dl>
       )}
       <ul class="cards">
-        {answer.holdings.map((row) => (
-          <HoldingCard key={row.id} row={row} card={cards[row.id] ?? {}} />
+        {answer.holdings.map((row, at) => (
+          <HoldingCard key={row.id} row={row} place={answer.offset + at + 1} card={cards[row.id] ?? {}} />
         ))}
       </ul>
     </>
   );
 }
 
-function HoldingCard({ row, card }: { row: HoldingRow; card: Card }) {
+function HoldingCard({ row, card, place }: { row: HoldingRow; card: Card; place: number }) {
   const { show } = useShared();
   const grade = card.secrecy?.[0];
   return (
@@ -77,8 +77,10 @@ function HoldingCard({ row, card }: { row: HoldingRow; card: Card }) {
       </button>
       <p class="aside">
         {grade && grade !== "公开" && <b class="grade">{grade}</b>}
-        {[`档号 ${row.id}`, row.year && `${row.year}年`, card.producer?.join("、")].filter(Boolean).join(" · ")}
+        档号 {row.id} {row.year && `· ${row.year}年`}
+        <span class="place">第{place}份</span>
       </p>
+      {card.producer && <p class="aside">{card.producer.join("、")}</p>}
       <p class="tags">
         {TAGGED.map((type) => {
           const values = card[type];

@@ -18,6 +18,11 @@ export const useShared = () => useContext(SharedContext);
 
 export const number = (value: number) => value.toLocaleString("zh-CN");
 
+/** Not on a phone, where focus would raise the keyboard over the answer. */
+export function offerKeyboard(input: HTMLInputElement): void {
+  if (!matchMedia("(pointer: coarse)").matches) input.focus();
+}
+
 export type Loading<T> = { value?: T; failure?: Failure; reload: () => void };
 
 export function useLoading<T>(load: () => Promise<T>): Loading<T> {

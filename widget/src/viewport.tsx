@@ -17,10 +17,12 @@ type Props = {
   zooms: [least: number, most: number];
   /** Fitting stays within these, so that labels can be read. */
   fits?: [least: number, most: number];
+  /** Stays in the middle if the bounds do not fit. */
+  anchor?: { x: number; y: number };
   children: (view: ZoomTransform, size: Size) => ComponentChildren;
 };
 
-export function Viewport({ label, bounds, margin, zooms, fits = zooms, children }: Props) {
+export function Viewport({ label, bounds, margin, zooms, fits = zooms, anchor, children }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const [view, setView] = useState(zoomIdentity);
   const [size, setSize] = useState<Size>();
@@ -39,10 +41,11 @@ export function Viewport({ label, bounds, margin, zooms, fits = zooms, children 
     if (!size) return;
     const [left, top, right, bottom] = bounds;
     const whole = Math.min((size.width - 2 * margin) / (right - left), (size.height - 2 * margin) / (bottom - top));
+    const { x, y } = (whole < least && anchor) || { x: (left + right) / 2, y: (top + bottom) / 2 };
     const centred = zoomIdentity
       .translate(size.width / 2, size.height / 2)
       .scale(Math.max(least, Math.min(fits[1], whole)))
-      .translate(-(left + right) / 2, -(top + bottom) / 2);
+      .translate(-x, -y);
     zoomer.transform(select(svg.current!), centred);
   }
   useLayoutEffect(() => fit(fits[0]), [...bounds, size?.width, size?.height]);
