@@ -10,7 +10,7 @@ SAMPLE := env -u NEO4J_URI $(BIN)/diwen
 install: .venv/installed
 
 run: install
-	$(SAMPLE) build diwen/sample/catalogue.csv --data .sample
+	$(SAMPLE) build diwen/sample/catalogue.csv diwen/sample/reports --release --data .sample
 	@echo "示例资料馆的内容全部是虚构的。"
 	$(SAMPLE) serve --data .sample --port $(PORT)
 

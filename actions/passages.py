@@ -1,20 +1,29 @@
 """Answers from what the reports themselves say, by quoting them."""
 
 import re
+from typing import NamedTuple
 
 from actions.answers import Page
 from actions.relevance import relevant
 from actions.replies import Passage, PassagesReply
 from actions.results import Results
-from cypher_templates.query import Query
+from cypher_templates.query import Query, Sought
 from cypher_templates.sentences import selection
 from graph_store.passages import Passages, Within
 from graph_store.views import View
 
 _ALL_ROWS = 10**9
+_MOST_NAMED = 10
 _OR = re.compile("或者|或")
 _AND = re.compile("[、,;]|以及|并且|[和与及]")
 _AROUND = " \"'“”‘’「」《》,。?!"
+
+
+class Quoted(NamedTuple):
+    reply: PassagesReply
+    """It lacks only its suggestions and context."""
+    holdings: list[str]
+    """All that have a passage, on this page or not."""
 
 
 def has_text(view: View) -> bool:
@@ -22,31 +31,34 @@ def has_text(view: View) -> bool:
     return view.passages.count > 0
 
 
-def find_passages(query: Query | None, words: str, literal: bool, results: Results, page: Page) -> PassagesReply | None:
-    """The passages about the folded `words`, in the holdings that `query` selects; None if there is no good one.
-
-    If `literal`, a passage must have the words as written. The reply lacks only its `context`.
-    """
-    index, words = results.view.passages, words.strip(_AROUND)
+def find_passages(query: Query, sought: Sought, results: Results, page: Page) -> Quoted | None:
+    """The passages that are sought, in the holdings that `query` selects; None if there is no good one."""
+    index, words = results.view.passages, sought.words.strip(_AROUND)
     if not words or not has_text(results.view):
         return None
-    query = query.selection() if query else Query()
+    query = query.selection()
     reply = PassagesReply(text="", total=0, passages=[], offset=page.start)
     within = None
     if query != Query():
-        within = [row.id for row in results.holdings(results.settled(query), 0, _ALL_ROWS)]
+        within = {row.id for row in results.holdings(results.settled(query), 0, _ALL_ROWS)}
         reply.cypher, reply.params = results.view.as_run(results.statements[-1].cypher), results.statements[-1].params
+    for name in sought.names:
+        titled = index.holdings_titled(name)
+        within = {*index.tally([[name]], within), *(titled if within is None else titled & within)}
 
-    if literal:
+    if sought.literal:
         options = _options(index, words, within)
         tally = index.tally(options, within)
         hits, reply.total = index.containing(options, within, page.start, page.size), sum(tally.values())
+        holdings = sorted(tally, key=lambda id: (-tally[id], id))
         wanted = "或".join("和".join(f"“{term}”" for term in terms) for terms in options)
+        named = "、".join(holdings[:_MOST_NAMED]) + "等" * (len(holdings) > _MOST_NAMED)
         reply.understood = f"{selection(query)}中，报告原文提到{wanted}的段落"
-        reply.headline = f"{selection(query)}中，有{len(tally)}份的报告提到{wanted}，共{reply.total}段。"
+        reply.headline = f"{selection(query)}中，有{len(tally)}份的报告提到{wanted}（{named}），共{reply.total}段。"
     else:
         good = relevant(index, words, within)
         hits, reply.total = good[page.rows], len(good)
+        holdings = list(dict.fromkeys(hit.holding for hit in good))
         reply.understood = f"{selection(query)}中，报告原文与“{words}”有关的段落"
         reply.headline = f"{reply.understood}找到{reply.total}段，最相关的在前。"
     if not reply.total:
@@ -58,7 +70,7 @@ def find_passages(query: Query | None, words: str, literal: bool, results: Resul
         f"{n}. {hit.text}（{hit.holding}《{hit.title}》，{hit.source}）" for n, hit in enumerate(hits, page.start + 1)
     )
     reply.text = "\n".join([reply.headline, *quotes])
-    return reply
+    return Quoted(reply, holdings)
 
 
 def _options(index: Passages, words: str, within: Within) -> list[list[str]]:

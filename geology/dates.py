@@ -12,8 +12,14 @@ _TIME_OF_DAY = re.compile(r"\d\d?:\d\d[\d:.]*(?:[+-]\d\d:?\d\d)?")
 _SHORT_RANGE = re.compile(r"(\d\d)(\d\d)年?(?:-+|~|至|到)(\d\d)年?")
 _PACKED_DATE = re.compile(r"(\d{4})(?:(?:0[0-9]|1[0-2])(?:[0-3]\d(?:\d{6})?)?)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
-# Smaller five-digit numbers may be a year and a month, as 19856 is.
-_FIRST_EXCEL_DAY = 21_000
+# Excel's day 19856 is in 1954, but a cataloguer's 19856 is June 1985.
+_YEAR_AND_MONTH = re.compile(r"(?:19[0-9]|20[0-2])[0-9][1-9]")
+# Two digits are a year only where they cannot be a day, or a year of this century.
+_SHORT_YEAR = re.compile(
+    r"(?P<first>[4-9]\d)(?:年(?:\d\d?月(?:\d\d?日)?)?|[-./][01]?\d(?:[-./]\d\d?)?)"
+    r"|(?:\d\d?[-./ ])?(?:[0-3]?\d|[A-Z]{3})[-./ ](?P<last>[4-9]\d)"
+)
+_REPUBLIC = re.compile(r"民国(\d\d?)年")
 # What spreadsheets and databases print for a date of zero.
 _EMPTY_DATE = re.compile(r"1899[-/]12[-/]3[01]|1900[-/]0?1[-/]0?[01](?!\d)")
 
@@ -29,8 +35,12 @@ def read_year(cell: str) -> int | None:
 def _years(text: str) -> list[int]:
     if "年代" in text or _EMPTY_DATE.match(text):
         return []
-    if (serial := re.fullmatch(r"(\d{5})(?:\.\d+)?", text)) and int(serial[1]) >= _FIRST_EXCEL_DAY:
+    if (serial := re.fullmatch(r"([1-9]\d{4})(?:\.\d+)?", text)) and not _YEAR_AND_MONTH.fullmatch(text):
         return [(_EXCEL_EPOCH + timedelta(days=int(serial[1]))).year]
+    if brief := _SHORT_YEAR.fullmatch(text):
+        return [1900 + int(brief["first"] or brief["last"])]
+    if republic := _REPUBLIC.match(text):
+        return [1911 + int(republic[1])]
     # 1983-85 is a range, and 2010-12 a month.
     if (short := _SHORT_RANGE.fullmatch(text)) and short[3] > max(short[2], "12"):
         return [int(short[1] + short[3])]

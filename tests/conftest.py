@@ -36,7 +36,7 @@ def neo4j() -> Neo4jAccess | None:
 @pytest.fixture(scope="session")
 def sample_data(tmp_path_factory, neo4j):
     data = tmp_path_factory.mktemp("sample")
-    build([SAMPLE], data, neo4j=neo4j)
+    build([SAMPLE, SAMPLE.with_name("reports")], data, release=True, neo4j=neo4j)
     return data
 
 

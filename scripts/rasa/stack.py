@@ -93,7 +93,8 @@ def check(project: Path) -> None:
 def _sample() -> Path:
     # The sample never goes into an archive's own Neo4j.
     os.environ.pop("NEO4J_URI", None)
-    if subprocess.call([DIWEN, "build", str(ROOT / "diwen/sample/catalogue.csv"), "--data", str(ROOT / ".sample")]):
+    sample = [str(ROOT / "diwen/sample" / name) for name in ("catalogue.csv", "reports")]
+    if subprocess.call([DIWEN, "build", *sample, "--release", "--data", str(ROOT / ".sample")]):
         sys.exit(1)
     print("示例资料馆的内容全部是虚构的。")
     return ROOT / ".sample"

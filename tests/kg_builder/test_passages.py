@@ -9,7 +9,7 @@ from actions.hierarchy import Hierarchy
 from actions.passages import find_passages, has_text
 from actions.results import Results
 from cypher_templates.conditions import Has
-from cypher_templates.query import Query
+from cypher_templates.query import Query, Sought
 from geology.text import fold
 from graph_store.views import Published
 from kg_builder.build import build
@@ -30,12 +30,13 @@ def published(tmp_path_factory, neo4j):
 
 @pytest.fixture
 def find(published):
-    def find(words, literal=False, region=None, staff=True, page=(0, 20)):
-        query = region and Query(conditions=(Has(type="region", roles=("region",), names=(region,)),))
-        return published.read(
-            staff,
-            lambda view: find_passages(query, fold(words), literal, Results(view, Hierarchy(view.names)), Page(*page)),
+    def find(words, literal=False, region=None, staff=True, page=(0, 20), names=()):
+        query = Query(conditions=(Has(type="region", roles=("region",), names=(region,)),) if region else ())
+        sought = Sought(words=fold(words), literal=literal, names=names)
+        found = published.read(
+            staff, lambda view: find_passages(query, sought, Results(view, Hierarchy(view.names)), Page(*page))
         )
+        return found and found.reply
 
     return find
 
@@ -89,6 +90,17 @@ def test_conditions_rights_and_pages_narrow_the_passages(find, literal):
     assert (second.total, second.passages) == (2, find("绢云母化", literal).passages[1:])
 
 
-def test_a_view_says_whether_it_has_text(published, sample_data, neo4j):
-    with closing(Published(sample_data, neo4j)) as without_reports:
-        assert (published.read(False, has_text), without_reports.read(True, has_text)) == (True, False)
+def test_a_name_that_the_graph_lacks_selects_the_reports_that_have_it(find):
+    assert {passage.holding for passage in find("品位", names=("驼铃泉",)).passages} == {"000103"}
+    assert find("品位", names=("乌桕沟",)) is None
+
+
+def test_all_the_holdings_that_mention_a_word_are_named(find):
+    assert "000103、000159" in find("绢云母化", literal=True, page=(0, 1)).headline
+
+
+def test_a_view_says_whether_it_has_text(archive):
+    archive.write("馆/目录.csv", "档号,题名,密级\n1,甲,公开")
+    archive.write("馆/1.txt", "见硅化。")
+    archive.build("馆")
+    assert (archive.read(has_text), archive.read(has_text, staff=True)) == (False, True)
