@@ -5,10 +5,11 @@ from functools import cache
 
 from pydantic import BaseModel, Field
 
+from actions.conversation import Memory
+from actions.refining import subject_of
 from actions.replies import HoldingRow
 from actions.results import Results
 from cypher_templates.conditions import Recorded
-from cypher_templates.query import Query
 from geology.footprints import Placed, place
 
 MOST_FOOTPRINTS = 2000
@@ -31,8 +32,8 @@ class Coverage(BaseModel):
     omitted: int = Field(description=f"Footprints past the first {MOST_FOOTPRINTS}.")
 
 
-def coverage(query: Query, results: Results) -> Coverage:
-    selected = results.settled(query.selection())
+def coverage(memory: Memory, results: Results) -> Coverage:
+    selected = results.settled(subject_of(memory, results).selection())
     on_sheets = selected.but(conditions=(*selected.conditions, Recorded(type="sheet", roles=("sheet",))))
     scales, sheets = defaultdict(set), defaultdict(list)
     for link in results.links(on_sheets, ("sheet", "scale")):

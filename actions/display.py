@@ -1,7 +1,7 @@
 """What the widget shows around an answer: its chips, the facts on its cards, and whether it has a map."""
 
 from actions.refining import chips
-from actions.replies import Answer, BooleanReply, Display, HoldingsReply
+from actions.replies import Answer, BooleanReply, Display, HoldingsReply, PassagesReply
 from actions.results import Results, numbered
 from cypher_templates.conditions import MOST_NAMES
 from cypher_templates.query import Facet, Query
@@ -23,7 +23,15 @@ def display(reply: Answer, query: Query, results: Results) -> Display:
         cards=cards,
         unit=TYPES[counted.type if counted else "holding"].counter,
         over_time=bool(query.facet and query.facet.type == "year" and not query.ranking),
-        mapped="sheet" in results.view.names.relations
-        and query.shape not in ("employers", "employees")
-        and bool(results.groups(results.settled(query.selection()), _SHEETS)),
+        mapped=_has_sheets(reply, query, results),
     )
+
+
+def _has_sheets(reply: Answer, query: Query, results: Results) -> bool:
+    if "sheet" not in results.view.names.relations or query.shape in ("employers", "employees"):
+        return False
+    if isinstance(reply, PassagesReply):
+        if not reply.passages:
+            return False
+        query = numbered(passage.holding for passage in reply.passages[:MOST_NAMES])
+    return bool(results.groups(results.settled(query.selection()), _SHEETS))

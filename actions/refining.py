@@ -3,10 +3,11 @@
 from actions import refusals
 from actions.answers import Page, find
 from actions.conversation import Conversation, Memory, Request, remembered
+from actions.quoting import quote
 from actions.replies import ChatReply, Chip, CountReply, GroupsReply, ValuesReply
-from actions.results import Results
+from actions.results import Results, numbered
 from actions.turn import Answered, take_turn
-from cypher_templates.conditions import Between, Condition, Has
+from cypher_templates.conditions import MOST_NAMES, Between, Condition, Has
 from cypher_templates.query import Facet, Query
 from cypher_templates.sentences import selection
 from geology.ontology import HOLDING_RELATIONS
@@ -27,6 +28,8 @@ def chips(query: Query) -> list[Chip]:
     for place, branch in enumerate(query.branches if query.shape != "comparison" else ()):
         phrases = "、".join(condition.phrase() for condition in branch.conditions)
         found.append(Chip(id=f"branches.{place}", text=f"{'没有' if branch.absent else '有'}“{phrases}”的资料"))
+    if sought := query.sought:
+        found.append(Chip(id="sought", text=f"原文{'提到' if sought.literal else '有关'}“{sought.words}”"))
     if dated := query.by_year:
         amount = f"的{dated.places}份" * (dated.places > 1)
         found.append(Chip(id="by_year", text=f"形成{'最早' if dated.ascending else '最晚'}{amount}"))
@@ -43,7 +46,7 @@ def remove(memory: Memory, chip: str, results: Results, limit: int) -> Answered:
         raise refusals.no_earlier_question("去掉这个条件")
     field, _, place = chip.partition(".")
     kept = [part for at, part in enumerate(getattr(query, field)) if at != int(place)] if place else None
-    query = query.but(**{field: kept})
+    query = query.selection() if field == "sought" else query.but(**{field: kept})
     if query.shape == "profile" or (query.shape == "boolean" and not (query.conditions or query.sharing)):
         query = query.but(shape="holdings")
     return _answer(query, results, limit)
@@ -85,6 +88,17 @@ def turn_to(memory: Memory, offset: int, results: Results, limit: int) -> Answer
     """The page that starts after `offset` rows. Of a count, it lists what was counted."""
     before = Conversation(remembered(memory.model_copy(update={"shown": (0, offset)})), results)
     return take_turn(Request(command="next"), "", before, results, limit)
+
+
+def subject_of(memory: Memory, results: Results) -> Query:
+    """The query to draw or map: for passages, the holdings that are quoted on the page shown."""
+    if not memory.query.sought:
+        return memory.query
+    start, end = memory.shown
+    quoted = quote(memory.query, results, Page(start, max(1, min(end - start, MOST_NAMES))))
+    if not quoted or not quoted.passages:
+        raise refusals.no_passage(memory.query.sought.words)
+    return numbered(dict.fromkeys(passage.holding for passage in quoted.passages))
 
 
 def _has_keys(query: Query) -> bool:

@@ -94,10 +94,14 @@ class Results:
         return sorted(name for (name,) in self._run(statements.employment(known, self._widen)))
 
     def links(self, query: Query, wanted: Iterable[str] = HOLDING_RELATIONS) -> list[Link]:
-        """In the order of `wanted`, then of 档号 and value."""
+        """By role in the order of `wanted`, then by 档号 and value. A UNION would be slower than a statement each."""
         roles = [role for role in wanted if role in self.view.names.relations]
-        rows = self._run(statements.links(query, roles, self._widen)) if roles else []
-        return sorted(map(Link._make, rows), key=lambda link: (roles.index(link.role), link))
+        return [
+            Link(holding, role, type, value, source)
+            for role in roles
+            for type in HOLDING_RELATIONS[role].targets
+            for holding, value, source in sorted(self._run(statements.links(query, Way(role, True, type), self._widen)))
+        ]
 
     def included(self, condition: Has) -> list[str]:
         """Every name that meets it."""

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from actions.conversation import Memory
-from actions.refining import having
+from actions.refining import having, subject_of
 from actions.replies import HoldingRow
 from actions.results import Link, Results, numbered
 from cypher_templates.conditions import Either, Has, Linked
@@ -60,7 +60,7 @@ class _Drawing:
 
 def behind_answer(memory: Memory, results: Results) -> Subgraph | None:
     """Holdings from the page shown, with the facts that the question speaks of and a few that place them."""
-    query, offset = memory.query, memory.shown[0]
+    query, offset = subject_of(memory, results), 0 if memory.query.sought else memory.shown[0]
     match query.shape, query.conditions:
         case "profile" | "employers" | "employees", [Has(type="person" | "organisation" as type, names=[name])]:
             return around_node(type, name, 0, results)

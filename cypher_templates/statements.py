@@ -81,17 +81,17 @@ def employment(known: Has, widen: Widen) -> Statement:
     return writer.finish(template, [match, f"RETURN DISTINCT {wanted}.name AS key"])
 
 
-def links(query: Query, roles: Iterable[str], widen: Widen) -> Statement:
-    """Rows of 档号, role, type, value and source, for every holding that the query selects."""
+def links(query: Query, way: Way, widen: Widen) -> Statement:
+    """Rows of 档号, value and source, for every holding that the query selects."""
     writer = Writer(widen)
-    selection = _select(query.conditions, query.sharing, "h", writer)
-    parts = [
-        "\n".join(selection) + f"\nMATCH (h)-[e:{RELATIONS[role].chinese}]->(x:{TYPES[type].label}) "
-        f"RETURN h.name AS id, '{role}' AS role, '{type}' AS type, x.name AS value, e.source AS source"
-        for role in roles
-        for type in RELATIONS[role].targets
-    ]
-    return writer.finish("links", ["\nUNION ALL ".join(parts)])
+    edge = f"-[e:{RELATIONS[way.role].chinese}]->(x:{TYPES[way.far_type].label})"
+    match query.conditions:
+        case [Numbered() as listed] if not query.sharing:
+            # In one pattern, the embedded store is eight times as quick.
+            lines = [f"MATCH (h:Holding){edge} WHERE {listed.predicate('h', writer)}"]
+        case _:
+            lines = [*_select(query.conditions, query.sharing, "h", writer), f"MATCH (h){edge}"]
+    return writer.finish("links", [*lines, "RETURN h.name AS id, x.name AS value, e.source AS source"])
 
 
 def degrees(type: str, name: str, ways: Sequence[Way], widen: Widen) -> Statement:

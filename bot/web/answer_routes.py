@@ -69,7 +69,7 @@ def answer_routes(service: Service) -> APIRouter:
         """The footprints of the answer's holdings."""
         staff = service.gate.admit(request)
         asked = await read_request(request, AboutAnswer)
-        covered = await service.on_view(staff, lambda it: coverage(memory_of(it).query, it.results), asked.context)
+        covered = await service.on_view(staff, lambda it: coverage(memory_of(it), it.results), asked.context)
         return json_response(covered)
 
     @router.post("/export", operation_id="export", response_class=Response, **described(None, ExportRequest))
