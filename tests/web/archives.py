@@ -13,6 +13,8 @@ from tests.conftest import SAMPLE
 
 TOKEN = "correct-horse"
 STAFF = {"Authorization": f"Bearer {TOKEN}"}
+COPPER_REPORT, GOLD_REPORT = sorted((SAMPLE.parent / "reports").iterdir())
+ALTERATION = "哪些报告提到绢云母化"
 MARKUP = '<img src=x onerror="window.injected=1">𠮷新疆富蕴县金矿<b>普查</b>报告'
 AWKWARD_TITLES = ["=1+1", "+SUM(A1)", "-2+3", "@A1", '=HYPERLINK("#A1","a,b")', "<r>x</r>", "3-12", MARKUP]
 
@@ -25,26 +27,26 @@ def sample_rows():
 def awkward_rows():
     """Titles that a spreadsheet or a page might run, and a hub with more rows than one reply may hold."""
     titles = [*AWKWARD_TITLES, *["铁矿普查报告"] * 1100]
-    return [
-        {
-            "档号": f"{900 + n:06}",
-            "题名": title,
-            "密级": "公开",
-            "资金来源": "中央财政",
-            "矿种": "铁" if n > 7 else "锂",
-        }
-        for n, title in enumerate(titles)
+    rows = [
+        {"档号": f"{number:06}", "题名": title, "密级": "公开", "资金来源": "中央财政", "矿种": "铁"}
+        for number, title in enumerate(titles, 900)
     ]
+    for row in rows[: len(AWKWARD_TITLES)]:
+        row["矿种"] = "锂"
+    sheets = [("K-45-15", ""), ("K-45-15", "1:10万"), ("K45E011017", ""), ("K-45-69-A", "")]
+    for row, (sheet, scale) in zip(rows, sheets, strict=False):
+        row |= {"图幅号": sheet, "比例尺": scale}
+    return rows
 
 
-def built(rows, folder, neo4j=None):
-    """The data folder of an archive with these rows."""
+def built(rows, folder, neo4j=None, reports=()):
+    """The data folder of an archive with these rows, and these reports released."""
     catalogue = folder / SAMPLE.name
     with catalogue.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
-    build([catalogue], folder / "data", neo4j=neo4j)
+    build([catalogue, *reports], folder / "data", release=bool(reports), neo4j=neo4j)
     return folder / "data"
 
 

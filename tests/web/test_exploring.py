@@ -97,6 +97,20 @@ def test_an_unknown_node(client, body):
     assert client.post("/api/v1/node", json=body).status_code == 404
 
 
+def test_the_map_says_what_it_assumed_and_joins_one_sheets_numbers(awkward):
+    footprints = awkward.about(awkward.ask("有哪些锂矿资料"), "map")["footprints"]
+    assert [(f["sheets"], f["scale"], f["assumed"], f["total"]) for f in footprints] == [
+        (["K-45-15"], 200_000, True, 1),
+        (["K-45-15"], 100_000, False, 1),
+        (["K-45-69-A", "K45E011017"], 50_000, False, 2),
+    ]
+
+
+def test_a_rankings_graph_has_its_leaders(client):
+    reply = client.ask("资料最多的3个矿种")
+    assert {group["key"] for group in reply["groups"]} <= {end for _, _, end in edges(client.about(reply, "graph"))}
+
+
 def test_the_map_places_both_numberings(client):
     reply = client.ask("列出所有资料")
     covered = client.about(reply, "map")

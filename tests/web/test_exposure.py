@@ -1,7 +1,12 @@
 """Rate limits, other sites, and the log of unanswered questions."""
 
-import pytest
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from starlette.requests import Request
+
+from bot import api_requests
 from bot.web import gate
 from bot.web.question_log import QuestionLog
 from diwen.settings import Settings
@@ -58,6 +63,13 @@ def test_after_too_many_wrong_tokens_none_is_compared(assistant):
     assert set(statuses(client, gate.WRONG_TOKENS_A_MINUTE, WRONG)) == {401}
     assert statuses(client, 1, WRONG) == statuses(client, 1, STAFF) == [429]
     assert statuses(client, 1) == [200]
+
+
+def test_a_body_that_stalls_is_given_up(monkeypatch):
+    monkeypatch.setattr(api_requests, "BODY_SECONDS", 0)
+    stalled = Request({"type": "http"}, lambda: asyncio.Event().wait())
+    with ThreadPoolExecutor() as thread, pytest.raises(gate.ApiError, match="没有传完"):
+        thread.submit(asyncio.run, api_requests.bounded_body(stalled)).result()
 
 
 def test_only_listed_sites_may_call_and_never_with_a_token(assistant):

@@ -4,7 +4,7 @@ import pytest
 
 from diwen.regression import read_table
 from tests.conftest import SAMPLE
-from tests.web.archives import STAFF, ids
+from tests.web.archives import ALTERATION, STAFF, ids
 
 CASES = SAMPLE.parents[2] / "tests/templates/cases.txt"
 
@@ -60,6 +60,21 @@ def test_pages_cover_the_answer_once(client):
     pages = [client.about(first, "refine", offset=offset, limit=3) for offset in range(0, whole["total"], 3)]
     assert [number for page in pages for number in ids(page)] == ids(whole)
     assert ids(client.ask("下一页", context=pages[1]["context"], limit=3)) == ids(pages[2])
+
+
+def test_passages_take_every_action(with_reports):
+    client = with_reports
+    reply = client.ask("哈密有哪些报告提到绢云母化")
+    assert list(chips(reply)) == ["位于哈密市", "原文提到“绢云母化”"]
+    assert client.about(reply, "refine", remove="conditions.0")["passages"] == client.ask(ALTERATION)["passages"]
+    assert ids(client.about(reply, "refine", remove="sought")) == ids(client.ask("哈密有哪些资料"))
+    assert [node["name"] for node in client.about(reply, "graph")["nodes"] if node["type"] == "holding"] == ["000103"]
+    assert (reply["display"]["mapped"], client.about(reply, "map")["total"]) == (False, 1)
+    assert "最可靠的找矿标志" in client.about(reply, "export", format="csv").text
+
+    first = client.ask("哪些报告提到矿体", limit=1)
+    second = client.about(first, "refine", offset=1, limit=1)
+    assert first["passages"] + second["passages"] == client.ask("哪些报告提到矿体", limit=2)["passages"]
 
 
 def test_cards_carry_the_chief_facts(client):

@@ -7,10 +7,12 @@ import zipfile
 import pytest
 
 from diwen.regression import read_table
+from kg_builder.build import build
 from tests.conftest import SAMPLE
-from tests.web.archives import STAFF, built, sample_rows, serving
+from tests.web.archives import ALTERATION, COPPER_REPORT, GOLD_REPORT, STAFF, built, sample_rows, serving
 
 SECRET_ROWS = [row for row in sample_rows() if row["密级"] != "公开"]
+SECRET_REPORT = "新疆哈密市鸣沙台铜矿详查报告\n围岩蚀变有绢云母化和钠长石化。矿石中铜的平均品位为2.47%。"
 # On Neo4j, the Cypher's labels name the data folder's own view.
 _VIEW_ID = re.compile(rb"_diwen_[0-9a-f]+")
 
@@ -50,10 +52,17 @@ def _seen(response):
 
 
 @pytest.fixture(scope="module")
-def pair(client, assistant, neo4j, tmp_path_factory):
-    data = built([row for row in sample_rows() if row not in SECRET_ROWS], tmp_path_factory.mktemp("public"), neo4j)
-    with serving(data, neo4j, assistant.tagger) as public:
-        yield Pair(client, public)
+def pair(assistant, neo4j, tmp_path_factory):
+    """The whole archive also has a secret holding's report, and a public holding's that is not released."""
+    folder = tmp_path_factory.mktemp("whole")
+    secret_report = folder / "000108_鸣沙台.txt"
+    secret_report.write_text(SECRET_REPORT, encoding="utf-8")
+    whole_data = built(sample_rows(), folder, neo4j, [COPPER_REPORT, secret_report])
+    build([GOLD_REPORT], whole_data, neo4j=neo4j)
+    public_rows = [row for row in sample_rows() if row not in SECRET_ROWS]
+    public_data = built(public_rows, tmp_path_factory.mktemp("public"), neo4j, [COPPER_REPORT])
+    with serving(whole_data, neo4j, assistant.tagger) as whole, serving(public_data, neo4j, assistant.tagger) as public:
+        yield Pair(whole, public)
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +135,15 @@ def test_replayed_staff_contexts(pair, secret_names):
         pair.same_actions(reply)
         for follow_up in ("下一页", "第一份的详细信息", "一共多少份"):
             pair.same("ask", question=follow_up, context=reply["context"], display=True)
+
+
+def test_passages(pair):
+    staff_reply = pair.whole.ask(ALTERATION, STAFF)
+    assert "000108" in {passage["holding"] for passage in staff_reply["passages"]}
+    assert pair.same("ask", question=ALTERATION).json()["kind"] == "passages"
+    for question in (ALTERATION, "哪些报告提到钠长石化", "鸣沙台铜矿的平均品位是多少", "槐云坪金矿的矿体有多厚"):
+        pair.same("ask", question=question, display=True)
+        pair.same_actions(pair.whole.ask(question, STAFF))
 
 
 def test_errors(pair):

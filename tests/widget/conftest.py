@@ -11,8 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.conftest import SAMPLE
-from tests.web.archives import TOKEN, awkward_rows, built
+from tests.web.archives import COPPER_REPORT, TOKEN, awkward_rows, built, sample_rows
 from tests.widget.chat import Chat
 
 DESKTOP = {"viewport": {"width": 1200, "height": 800}}
@@ -56,11 +55,7 @@ def host_site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def archive_data(tmp_path_factory):
-    from kg_builder.build import build
-
-    data = tmp_path_factory.mktemp("widget")
-    build([SAMPLE], data)
-    return data
+    return built(sample_rows(), tmp_path_factory.mktemp("widget"), reports=[COPPER_REPORT])
 
 
 @pytest.fixture(scope="session")

@@ -172,3 +172,25 @@ def test_nothing_spills_over_a_phones_edge(visit, site):
     expect(chat.panel.get_by_role("table")).to_be_visible()
     for part in chat.page.locator(".frame, .masthead, .scroller, .reply, .panel").all():
         assert part.evaluate("part => part.scrollWidth <= part.clientWidth && part.clientWidth <= 360")
+
+
+def test_behind_a_proxy_that_adds_a_path(visit, site):
+    def forward(route):
+        assert route.request.url.startswith(f"{site}diwen/")
+        route.fulfill(response=route.fetch(url=route.request.url.replace("/diwen/", "/")))
+
+    chat = visit("about:blank")
+    chat.page.route("**", forward)
+    chat.page.goto(f"{site}diwen/")
+    chat.ask("铜矿资料按年份统计")
+    expect(chat.last.get_by_role("button", name="2010：")).to_be_visible()
+
+
+def test_a_visitor_who_asks_too_often_is_told_how_long_to_wait(visit, archive_data):
+    with served(archive_data, DIWEN_RATE_LIMIT="1") as address:
+        chat = visit("about:blank")
+        chat.page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.7"})
+        chat.page.goto(address)
+        chat.ask(DRILLED_COPPER)
+        expect(chat.last.get_by_role("alert")).to_contain_text(re.compile(r"每分钟最多 1 次。请 \d+ 秒后再试"))
+        expect(chat.box).to_have_value(DRILLED_COPPER)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.archives import MARKUP, TOKEN
+from tests.web.archives import ALTERATION, MARKUP, TOKEN
 from tests.widget.chat import DRILLED_COPPER, SECRET_TITLE
 from tests.widget.conftest import served
 
@@ -17,6 +17,13 @@ def test_facts_are_traced_to_cells_and_words(chat):
     chat.panel.get_by_role("row", name="大南湖岛弧").get_by_role("button", name="内容提要").click()
     expect(chat.panel.locator("mark.chosen")).to_have_text("大南湖岛弧")
     expect(chat.panel.locator("mark").first).to_have_text("红柳梁")
+
+
+def test_a_passage_leads_to_its_holding(chat):
+    chat.ask(ALTERATION)
+    expect(chat.last.get_by_role("blockquote")).to_contain_text("最可靠的找矿标志")
+    chat.button("新疆哈密市红柳梁铜矿详查报告", chat.last).click()
+    expect(chat.panel).to_contain_text("档号 000103")
 
 
 def test_the_graph_expands_and_leads_to_a_holding(chat):
