@@ -6,13 +6,15 @@ from typing import NamedTuple
 PLAIN = "地质"
 """The kind of a bureau or team that has no speciality."""
 
-_PROVINCES = (
-    "河北|山西|辽宁|吉林|黑龙江|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|广东|海南|四川|贵州|云南|陕西|甘肃|青海|"
-    "台湾|内蒙古?|广西|西藏|宁夏|新疆|北京|天津|上海|重庆|中国"
-)
+PROVINCES = (
+    "河北 山西 辽宁 吉林 黑龙江 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 海南 四川 贵州 云南 陕西 甘肃 青海 "
+    "台湾 内蒙古 内蒙 广西 西藏 宁夏 新疆 北京 天津 上海 重庆"
+).split()
+NATIONAL = "中国"
 _MINISTRY = "(?<=地质|矿产|地矿|资源|工业|冶金|煤炭|化工|建材|石油|水利|铁道|指挥)部(?!队)"
 _PROVINCE = re.compile(
-    rf"原?(?:.{{2,6}}{_MINISTRY})?({_PROVINCES})(?:省|(?:维吾尔族?|壮族|回族)?自治区|(?<=[京津海庆])市)?"
+    rf"原?(?:.{{2,6}}{_MINISTRY})?({'|'.join(PROVINCES)}|{NATIONAL})"
+    "(?:省|(?:维吾尔族?|壮族|回族)?自治区|(?<=[京津海庆])市)?"
     "|自治区|省|中华人民共和国"
 )
 _LIMITED = "(?:股份)?有限(?:责任)?"
@@ -22,7 +24,7 @@ _PART = re.compile(
 )
 _FORMS = {"大队": "队", "中队": "分队", "小队": "分队"}
 
-_SHORT_WORDS = {
+SHORT_WORDS = {
     "区调": "区域地质(?:矿产)?(?:调查|测量)|区域调查|区测",
     "物化探": "地球物理(?:地球)?化学(?:探矿|勘[查察探])?",
     "物探": "地球物理(?:探矿|勘[查察探])",
@@ -34,18 +36,19 @@ _SHORT_WORDS = {
     "有色": "有色金属",
     "煤田": "煤炭(?=地质)",
     "建材": "建筑材料(?:工业)?",
+    "核工业": "核(?=地[质勘])",
 }
-_LONG_WORD = re.compile("|".join(f"(?P<{short}>{long})" for short, long in _SHORT_WORDS.items()))
+LONG_WORD = re.compile("|".join(f"(?P<{short}>{long})" for short, long in SHORT_WORDS.items()))
 _COMMON_WORDS = re.compile("地质|地矿|地勘|矿产|勘[查察探]|开发")
 _TRADE = re.compile("有色|煤田|核工业|冶金|建材|化工")
 _SPECIALITIES = ("区调", "水文", "物探", "化探", "物化探")
 
 _DIGITS = str.maketrans("〇零O一二三四五六七八九", "000123456789")
-_NUMERAL = "[0-9一二三四五六七八九十][0-9〇零O一二三四五六七八九十百]{0,5}"
+NUMERAL = "[0-9一二三四五六七八九十][0-9〇零O一二三四五六七八九十百]{0,5}"
 # A numeral that merely begins a place name, as in 三门峡, is no number.
 _NUMBER = re.compile(
-    rf"第({_NUMERAL})|((?=[0-9]|.[〇零O一二三四五六七八九十]){_NUMERAL})"
-    rf"|({_NUMERAL})(?=$|地[质调勘]|勘|探矿|{'|'.join(_SPECIALITIES)})"
+    rf"第({NUMERAL})|((?=[0-9]|.[〇零O一二三四五六七八九十]){NUMERAL})"
+    rf"|({NUMERAL})(?=$|地[质调勘]|勘|探矿|{'|'.join(_SPECIALITIES)})"
 )
 
 _UNIT_ENDING = re.compile(
@@ -99,6 +102,14 @@ def written_parent(name: str) -> str:
     return name[: matches[-1].start()] if len(matches) > 1 else ""
 
 
+def shortened(name: str) -> str:
+    """Without its province and as briefly as is usual, to compare spellings that are each fuller in another part."""
+    prefix = _PROVINCE.match(name)
+    rest = LONG_WORD.sub(lambda word: str(word.lastgroup), name[prefix.end() if prefix else 0 :])
+    rest = re.sub(f"(?:{_COMMON_WORDS.pattern})+[局厅]", "地质局", rest)
+    return re.sub(f"大(?=队)|研究(?=所)|(?<=地质)矿产|(?:开发)?(?:{_LIMITED})?公司$", "", rest)
+
+
 def _is_numbered_team(part: Part) -> bool:
     return part.form == "队" and part.number is not None
 
@@ -112,10 +123,10 @@ def _split(name: str) -> tuple[str, list[re.Match[str]]]:
 
 def _read_part(match: re.Match[str]) -> Part:
     form = _FORMS.get(match["form"], match["form"])
-    kind = _LONG_WORD.sub(lambda word: str(word.lastgroup), match["body"])
+    kind = LONG_WORD.sub(lambda word: str(word.lastgroup), match["body"])
     number = None
     if numeral := _NUMBER.search(kind):
-        number = _read_number(numeral[1] or numeral[2] or numeral[3])
+        number = read_number(numeral[1] or numeral[2] or numeral[3])
         kind = kind[: numeral.start()] + kind[numeral.end() :]
         if not form and kind in _SPECIALITIES:
             form = "队"
@@ -125,7 +136,7 @@ def _read_part(match: re.Match[str]) -> Part:
     return Part(number, kind + (match["place"] or ""), form)
 
 
-def _read_number(numeral: str) -> int:
+def read_number(numeral: str) -> int:
     """Reads both digit by digit (七〇六) and with tens (二十一)."""
     total = pending = 0
     for character in numeral.translate(_DIGITS):
