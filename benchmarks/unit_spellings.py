@@ -19,7 +19,7 @@ from geology.divisions import split_name
 from geology.regions import gazetteer
 from kg_builder.cells import Claim
 
-TUNING = "甘肃省 河南省 云南省 内蒙古自治区 湖南省 山西省".split()
+TUNING = "甘肃省 河南省 云南省 内蒙古自治区 湖南省 山西省 贵州省 吉林省".split()
 REPORTED = "青海省 河北省 四川省 广西壮族自治区 湖北省 陕西省 西藏自治区 黑龙江省".split()
 
 _BUREAUS = {
@@ -99,7 +99,7 @@ def make_archive(provinces: list[str], seed: int, scale: int = 1) -> Archive:
         habits = [forms[0] if random.random() < 0.8 else random.choice(forms), *random.choices(forms, k=4)]
         for _ in range(count):
             spelling = random.choices(habits, [8, 3, 2, 1, 1])[0]
-            spelling = _slip(spelling, random) if random.random() < 0.08 / scale**0.5 else spelling
+            spelling = slip(spelling, random) if random.random() < 0.08 / scale**0.5 else spelling
             spelt[spelling].add(number)
             age = random.random()
             serving = staff[int(age * (len(staff) - 8)) :][:10]
@@ -160,7 +160,7 @@ def _person(random: Random) -> str:
     return surname + "".join(random.sample(_GIVEN, 1 if random.random() < 0.2 else 2))
 
 
-def _slip(name: str, random: Random) -> str:
+def slip(name: str, random: Random) -> str:
     """A homophone, any other character, or one dropped, doubled or swapped."""
     at = random.choice([at for at, character in enumerate(name) if character not in _NUMERALS])
     before, character, after = name[:at], name[at], name[at + 1 :]

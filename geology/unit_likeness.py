@@ -155,7 +155,7 @@ def _has_more(one: Features, other: Features) -> bool:
     if one.branches > other.branches and other.head:
         return True
     for mark, written in one.marks.items():
-        mistyped = not other.loose.isdisjoint(written)
+        mistyped = not other.loose.isdisjoint(written) or (mark == "核工业" and "工业" in other.text)
         if mark in other.marks or written in other.text or mistyped:
             continue
         if mark in TRADES:

@@ -42,7 +42,7 @@ PLAIN_WORDS = IDLE_WORDS.union(_OTHER_WORDS) - {"中国", "矿业", "工业", "�
 STOCK_WORDS = sorted({*IDLE_WORDS, *TRADES, *SPECIALITIES, *BRANCHES, *SHORT_WORDS, *_OTHER_WORDS, *PROVINCES})
 # Too like proper names, or like pieces of other words, to be what a slip meant.
 _NEVER_MEANT = frozenset(
-    [*_QUARTERS, "地灾", "地环", "地测", "水质", "分队", "支队", "中队", "小队", "中化", "中煤", "黄金"]
+    [*_QUARTERS, "岩土", "地灾", "地环", "地测", "水质", "分队", "支队", "中队", "小队", "中化", "中煤", "黄金"]
 )
 _LONG_PHRASES = "维吾尔自治区 壮族自治区 回族自治区 地质矿产勘查开发局 有限责任公司 股份有限公司".split()
 _NUMERALS = frozenset("0123456789〇零O一二三四五六七八九十百")
@@ -93,7 +93,7 @@ def _is_slip(name: str, start: int, end: int, word: str, odd: set[int]) -> bool:
         return not odd.isdisjoint(range(start, end))
     wrong = [at for at, meant in enumerate(word, start) if name[at] != meant]
     if sorted(written) == sorted(word):
-        return not odd.isdisjoint(wrong)
+        return odd.issuperset(wrong)
     return len(wrong) == 1 and wrong[0] in odd and name[wrong[0]] not in IDLE_CHARACTERS
 
 

@@ -59,7 +59,7 @@ def read_inputs(paths: Iterable[Path], data: Path, public: bool, mapped: Mapped,
             summary.ignored_files.append(shown(file))
             continue
         try:
-            tables = [] if suffix in (".docx", ".pdf") else _read_tables(file, mapped, summary)
+            tables = [] if suffix in (".docx", ".pdf") else read_tables(file, mapped, summary)
         except NoHeaderError as error:
             tables = []
             if suffix != ".txt":
@@ -94,7 +94,7 @@ def _names(file: Path, folder: Path | None) -> tuple[str, ...]:
     return tuple(map(shown, (*file.parent.resolve().parts[1:][-_FOLDERS_ABOVE_A_FILE:], file.name)))
 
 
-def _read_tables(file: Path, mapped: Mapped, summary: Summary) -> list[Table]:
+def read_tables(file: Path, mapped: Mapped, summary: Summary) -> list[Table]:
     """Each library is imported only for a file that needs it."""
     suffix = file.suffix.lower()
     if suffix in _OTHER_FORMATS:

@@ -47,6 +47,8 @@ class Groups:
         return {at: [self.units[unit] for unit in group] for at, group in enumerate(self._group) if group[0] == at}
 
     def are_siblings(self, one: int, other: int) -> bool:
+        if len({self.units[at].features.province for at in self._group[one] + self._group[other]} - {""}) > 1:
+            return True
         firsts, seconds = (
             [self.units[at].features for at in self._group[unit] if not self.is_absorbed(at)] for unit in (one, other)
         )

@@ -47,6 +47,7 @@ class Judge:
         members = groups.members()
         self._profiles = {at: Profile.total([unit.profile for unit in units]) for at, units in members.items()}
         self._homes = {at: max(unit.features.province for unit in units) for at, units in members.items()}
+        self._usual = {at: max(units, key=lambda unit: unit.profile.holdings).features for at, units in members.items()}
         self._everybody = Profile.total(list(self._profiles.values()))
         self._alike: dict[tuple[int, int], Likeness] = {}
         self._fits: dict[int, set[int]] = defaultdict(set)
@@ -55,15 +56,20 @@ class Judge:
                 continue
             short, long = pair = groups.of(short), groups.of(long)
             if short != long and not (self._homes[short] and self._homes[long] not in ("", self._homes[short])):
+                likeness = self._capped(likeness, *pair)
                 self._alike[pair] = max(likeness, self._alike.get(pair, likeness))
                 self._fits[short].add(long)
                 self._fits[long].add(short)
         self._share_of = cache(self._share_of_uncached)
 
-    def sure_pairs(self) -> list[tuple[int, int]]:
-        """Each unit with only the best of the larger ones, so that a slip cannot bridge two."""
+    def sure_pairs(self, misnamed: bool) -> list[tuple[int, int]]:
+        """Each unit with only the best of the larger ones, so that a slip cannot bridge two.
+
+        Slips in proper names come last, when a small unit has gathered its spellings and can stand for itself.
+        """
         best: dict[int, int] = {}
-        sure = [pair for pair in self._alike if self._is_vouched(*pair) or self._is_only_fit(*pair)]
+        pairs = (pair for pair, likeness in self._alike.items() if misnamed or likeness != Likeness.MISNAMED)
+        sure = [pair for pair in pairs if self._is_vouched(*pair) or self._is_only_fit(*pair)]
         for pair in sorted(sure, key=lambda pair: (-self._support(*pair), pair)):
             minor, major = self._by_size(*pair)
             if (
@@ -93,6 +99,12 @@ class Judge:
                 doubts[minor, major] = Doubt(name, other_name, round(score, 2), reason)
         return list(doubts.values())
 
+    def _capped(self, likeness: Likeness, one: int, other: int) -> Likeness:
+        """Whatever their slips look like, 金山矿业 and 金达矿业 each have a character that the other lacks."""
+        first, second = self._usual[one].loose, self._usual[other].loose
+        differing = min(len(first - second), len(second - first))
+        return min(likeness, (likeness, Likeness.MISNAMED, Likeness.REMOTE)[min(differing, 2)])
+
     def _is_vouched(self, one: int, other: int) -> bool:
         likeness = self._alike[one, other]
         minor, major = (self._profiles[at] for at in self._by_size(one, other))
@@ -109,9 +121,10 @@ class Judge:
         minor, major = self._profiles[lesser], self._profiles[greater]
         likeness = self._alike[short, long]
         if likeness == Likeness.CLOSE:
-            # Without a proper name to get wrong, the same counties will do.
-            named = self._groups.units[greater].features
-            is_plain = not named.loose and named.head != "公司" and minor.share_nearby(major) == 1
+            # Without a proper name to get wrong, the same province will do.
+            named = self._usual[greater]
+            is_at_home = bool(minor.provinces and major.provinces) and not minor.share_abroad(major, "")
+            is_plain = not named.loose and named.head != "公司" and is_at_home
         else:
             is_plain = likeness > Likeness.CLOSE and not minor.provinces.keys().isdisjoint(major.provinces)
         if not is_plain or (likeness != Likeness.ABBREVIATED and minor.holdings > RARE):
@@ -121,6 +134,7 @@ class Judge:
             at
             for at in self._fits[vague] - {fit}
             if max(self._alike.get(pair, 0) for pair in ((vague, at), (at, vague))) >= likeness
+            and not self._profiles[at].provinces.keys().isdisjoint(self._profiles[vague].provinces)
             and self._homes[at] in ("", self._homes[fit], *self._profiles[vague].provinces)
         )
         return next(rivals, None) is None and minor.is_contemporary(major) and not self._are_strangers(short, long)
@@ -133,7 +147,7 @@ class Judge:
             return True
         for rival in self._fits[one] - {fit}:
             if is_homeless and self._homes[rival] != home and self._homes[rival] in profile.provinces:
-                least = 0.0
+                least = 0.0 if share >= _SURE else -1.0
             elif profile.holdings <= self._profiles[fit].holdings:
                 least = _RIVAL * share
             else:

@@ -47,10 +47,8 @@ def merge_units(clues: Mapping[str, Clues], same: Collection[Pair] = (), apart: 
     }
     alike = alike_pairs([(form, at) for (at, _), form in written.items()])
     groups = Groups(units, same, apart)
-    for _ in range(_ROUNDS):
-        if not (pairs := Judge(groups, alike).sure_pairs()):
-            break
-        for pair in pairs:
+    for round in range(1, _ROUNDS + 1):
+        for pair in Judge(groups, alike).sure_pairs(misnamed=round == _ROUNDS):
             groups.join_unless_siblings(*pair)
 
     names = {}

@@ -1,0 +1,1 @@
+"""Matches the records of two files that share no ids: `diwen align`."""
