@@ -26,8 +26,8 @@ SPECIALITIES = (
 """They tell the teams or institutes of one bureau apart."""
 BRANCHES = "分队 中队 小队 支队 分院 分局 分所 分公司 分中心".split()
 _OTHER_WORDS = (
-    "调查 地调 科学 地科 区域 地球 物理 化学 国土 自然 矿业 集团 储量 评审 大学 学院 技术 总局 总队 总院 建筑 材料 煤炭 "
-    "规划 信息 地理 岩石 矿物 勘测 总站 管理 服务"
+    "调查 地调 科学 地科 区域 地球 物理 化学 国土 自然 矿业 集团 储量 评审 大学 学院 技术 总局 总队 总院 "
+    "建筑 材料 煤炭 规划 信息 地理 岩石 矿物 勘测 总站 管理 服务"
 ).split()
 # A homophone of a form word can be told only beside the word before it.
 _PHRASES = [

@@ -51,7 +51,7 @@ def merge_units(clues: Mapping[str, Clues], same: Collection[Pair] = (), apart: 
         for pair in Judge(groups, alike).sure_pairs(misnamed=round == _ROUNDS):
             groups.join_unless_siblings(*pair)
 
-    names = {}
+    names: dict[str, str] = {}
     for members in groups.members().values():
         name = _name(members)
         names.update((spelling, name) for unit in members for spelling in unit.spellings)

@@ -72,7 +72,7 @@ class AttrE(nn.Module):
     def attribute_loss(self, batch: Tensor) -> Tensor:
         """J_CE: the same, with a literal's encoding as the tail."""
         heads, predicates, tails = (column[batch] for column in self.attributes)
-        literals, positions = tails.unique(return_inverse=True)
+        literals, positions = torch.unique(tails, return_inverse=True)
         encoded = embedding(positions, normalize(self.encoder(literals)))
         return self._hinge(normalize(self.by_characters), heads, predicates, encoded, encoded.roll(1, 0))
 
@@ -92,13 +92,13 @@ class AttrE(nn.Module):
     @torch.no_grad()
     def _mean_literals(self, entities: int, size: int) -> Tensor:
         """Where J_CE would put each entity before anything is learnt. From a random start it takes far longer."""
-        chunks = torch.arange(self._literals).split(_TRIPLES_AT_ONCE)
+        chunks = torch.split(torch.arange(self._literals), _TRIPLES_AT_ONCE)
         encoded = torch.cat([normalize(self.encoder(chunk)) for chunk in chunks])
         heads, predicates, tails = self.attributes
-        for predicate in predicates.unique():
+        for predicate in torch.unique(predicates):
             self.predicates[predicate] = encoded[tails[predicates == predicate]].mean(0)
         total = 1e-4 * torch.randn(entities, size)
-        for chunk in torch.arange(len(heads)).split(_TRIPLES_AT_ONCE):
+        for chunk in torch.split(torch.arange(len(heads)), _TRIPLES_AT_ONCE):
             total.index_add_(0, heads[chunk], encoded[tails[chunk]] - self.predicates[predicates[chunk]])
         return normalize(total)
 
@@ -122,10 +122,10 @@ def embed(
             )
             for relations, attributes in zip(*batches, strict=True):
                 optimiser.zero_grad()
-                (model.similarity_loss() / _BATCHES).backward()
+                torch.autograd.backward(model.similarity_loss() / _BATCHES)
                 for loss, batch in (model.structure_loss, relations), (model.attribute_loss, attributes):
                     for start in range(0, len(batch), _TRIPLES_AT_ONCE):
-                        loss(batch[start : start + _TRIPLES_AT_ONCE]).backward()
+                        torch.autograd.backward(loss(batch[start : start + _TRIPLES_AT_ONCE]))
                 optimiser.step()
                 schedule.step()
         progress("学习向量", settings.epochs, settings.epochs)

@@ -65,8 +65,8 @@ class Lstm(Encoder):
         self.lstm = nn.LSTM(size, size, batch_first=True)
         with torch.no_grad():
             # An open forget gate, or else an untrained state holds only a title's last few characters.
-            self.lstm.bias_ih_l0.zero_()[size : 2 * size] = 5
-            self.lstm.bias_hh_l0.zero_()
+            self.lstm.get_parameter("bias_ih_l0").zero_()[size : 2 * size] = 5
+            self.lstm.get_parameter("bias_hh_l0").zero_()
 
     def forward(self, positions: Tensor) -> Tensor:
         order = np.argsort(self._lengths[positions.numpy()], kind="stable")

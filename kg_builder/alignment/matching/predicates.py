@@ -24,7 +24,7 @@ def align_predicates(left: Iterable[Fields], right: Iterable[Fields], stated: Ma
     for own, other in stated.items():
         if own not in ours or other not in theirs:
             raise InputError(
-                f"--same {own}={other} 里有不存在的字段。第一个文件有：{'、'.join(ours)}；第二个有：{'、'.join(theirs)}。"
+                f"--same {own}={other} 里有不存在的字段。甲有：{'、'.join(ours)}；乙有：{'、'.join(theirs)}。"
             )
     scored = [(4.0, own, other) for own, other in stated.items()]
     for own, values in ours.items():
