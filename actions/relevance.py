@@ -24,7 +24,7 @@ def relevant(index: Passages, question: str, within: Within) -> list[Hit]:
     terms = search_terms(index, question)
     if not terms or len(terms) > _MOST_TERMS:
         return []
-    answer = _NUMBER if _ASKS_A_NUMBER.search(question) else _STATEMENT
+    answer = _NUMBER if _ASKS_A_NUMBER.search(question) else f"(?:{_NUMBER}|{_STATEMENT})"
     # A report seldom repeats its own site's name, so a term that is in a title selects the holding instead.
     titled = {term.text: index.holdings_titled(term.text) for term in terms if term.is_name}
     if (named := [holdings for holdings in titled.values() if holdings]) and len(named) < len(terms):

@@ -10,7 +10,7 @@ from graph_store.passages import Passages
 
 _MEASURE = re.compile("[有是]?多([厚深宽])")
 _ASKING = re.compile(
-    "请问|告诉我|(?:介绍|说|讲|查)一下|介绍|怎么样|怎样|怎么|如何|为什么|什么样?|哪一?[些个种类里儿]?|多少|[有是]?多[大长高远久]"
+    "请问|告诉我|(?:介绍|说|讲|查)一下|介绍|怎么样|怎样|怎么|如何|为什么|什么时[候间]|何时|哪一?年|什么样?|哪一?[些个种类里儿]?|多少|[有是]?多[大长高远久]"
     "|几[个种条]?|(?P<verb>.)[不没](?P=verb)|是否|一共|总共|属于|情况|报告[中里]?|资料[中里]?|提[到及]"
 )
 # jieba's tags for conjunctions, adverbs, exclamations, words of position, prepositions, pronouns and particles.

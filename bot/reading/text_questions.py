@@ -36,7 +36,7 @@ def find_mention(sentence: Sentence) -> tuple[Sought, Sentence] | None:
 
 
 def is_for_the_catalogue(sentence: Sentence) -> bool:
-    """Whether it asks for holdings, or for who, when and where. No passage answers those."""
+    """Whether it asks for holdings, or for their who, when and where. No passage answers those."""
     for token in sentence.all("thing", "counter"):
         before, after = sentence.before(token, "counter"), sentence.after(token)
         names_holdings = token.kind == "thing" or "holdings" in token.arguments
@@ -45,7 +45,10 @@ def is_for_the_catalogue(sentence: Sentence) -> bool:
             return True
     headless = any(sentence.after(de).kind == "which" for de in sentence.all("de"))
     asked_facets = (facet for facet in sentence.all("facet") if is_asked(sentence, facet))
-    return headless or sentence.has("list") or any(facet.type in _CATALOGUED for facet in asked_facets)
+    # 民采是什么时候开始的 asks when of something other than a holding.
+    of_holdings = sentence.has("thing") or not sentence.has(*UNREAD)
+    catalogued = of_holdings and any(facet.type in _CATALOGUED for facet in asked_facets)
+    return headless or sentence.has("list") or catalogued
 
 
 def read_subject(sentence: Sentence, linker: Linker) -> tuple[Sought, list[Condition]] | None:
