@@ -62,7 +62,8 @@ def read_inputs(paths: Iterable[Path], data: Path, public: bool, mapped: Mapped,
             tables = [] if suffix in (".docx", ".pdf") else read_tables(file, mapped, summary)
         except NoHeaderError as error:
             tables = []
-            if suffix != ".txt":
+            # A catalogue must not be taken for a report, whose text could be released with its secret rows.
+            if suffix != ".txt" or (error.is_table and error.resembles_catalogue):
                 if folder and not error.resembles_catalogue:
                     summary.ignored_files.append(shown(file))
                 else:

@@ -1,6 +1,6 @@
 """Finds a table's header among its title rows, whatever kind of file it came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from geology.errors import InputError
 from kg_builder.columns import HEADERS, Mapped, read_columns, role_of
@@ -10,10 +10,13 @@ MAX_ROWS_ABOVE_HEADER = 50
 
 
 class NoHeaderError(InputError):
-    def __init__(self, message: str, resembles_catalogue: bool = False) -> None:
+    def __init__(self, message: str, roles: Set[str | None] = frozenset()) -> None:
+        """`roles` are those of the row that came nearest to being a header."""
         super().__init__(message)
-        self.resembles_catalogue = resembles_catalogue
+        self.resembles_catalogue = not roles.isdisjoint({"id", "title", "secrecy"})
         """If not, it may just be a table of assays that belongs to some report."""
+        self.is_table = len(roles) > 1
+        """If not, it may be prose."""
 
 
 def find_header(rows: Sequence[Row], name: str, mapped: Mapped | None) -> Row:
@@ -31,7 +34,7 @@ def find_header(rows: Sequence[Row], name: str, mapped: Mapped | None) -> Row:
         raise NoHeaderError(
             f"{name} 没有{'，也没有'.join(missing)}。第 {header.number} 行是：{'、'.join(header.cells)[:100]}。"
             "别的表头可以用 --columns 指明。",
-            resembles_catalogue=len(missing) == 1 or "secrecy" in roles,
+            roles,
         )
     return header
 

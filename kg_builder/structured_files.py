@@ -1,5 +1,6 @@
 """Reads catalogues whose records name their own fields: JSON lines, a JSON list, and XML."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -26,8 +27,8 @@ def read_json(path: Path, mapped: Mapped | None = None) -> Table:
     if text.lstrip().startswith("["):
         values = list(enumerate(_parse_json(text, name, 0), 1))
     else:
-        lines = enumerate(text.split("\n"), 1)
-        values = [(number, _parse_json(line, name, number - 1)) for number, line in lines if line.strip()]
+        lines = enumerate(io.StringIO(text, newline=None), 1)
+        values = [(number, _parse_json(line.strip(), name, number - 1)) for number, line in lines if line.strip()]
     for number, value in values:
         if not isinstance(value, dict):
             raise InputError(f'{name} 第 {number} 条记录不是 JSON 对象。每条应形如 {{"档号": …, "题名": …}}。')

@@ -53,6 +53,10 @@ def everything(view):
     for relationship, start, end, _ in edge_tables(Contents()):
         cypher = f"MATCH (a:{start})-[r:{relationship}]->(b:{end}) RETURN a.name, b.name, r.source"
         found[relationship, end] = sorted(view.run(cypher, {}))
+    found["counts"] = [
+        view.run(cypher, {})
+        for cypher in ("MATCH (h:Holding) RETURN count(h)", "MATCH (:Holding)-[r:矿种]->(:Commodity) RETURN count(r)")
+    ]
     names = view.names
     found["names"] = names.relations, [(names.entities(type), names.spellings(type)) for type in TYPES]
     found["holdings"] = [

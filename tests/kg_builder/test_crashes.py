@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a fork server")
 
 STEPS = {"_read_again", "write_names", "write_passages", "load", "_revise", "_delete", "_create_edges", "_seal"}
 STEPS |= {"commit", "write_manifest", "revising", "_retire"}
-KILLED, BUSY = 9, 4
+KILLED, BUSY, FULL = 9, 4, 5
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +75,30 @@ def test_a_build_killed_at_any_step_leaves_one_whole_edition(archive, processes,
     assert child.exitcode == 0
     assert len(survivors) > 10
     assert survivors == sorted(survivors) and set(survivors) == {False, True}
+
+
+def build_within(archive, most_bytes):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+    try:
+        archive.build("馆")
+    except UnavailableError as error:
+        os._exit(FULL if "磁盘空间" in str(error) else 1)
+
+
+def test_a_build_that_runs_out_of_disk_says_so_and_leaves_the_earlier_edition(archive, processes):
+    write_edition(archive, 0)
+    archive.build("馆")
+    write_edition(archive, 1)
+    archive.write("馆/大.csv", "档号,题名,备注\n" + "".join(f"A{number},丙,{'注' * 1000}\n" for number in range(300)))
+    for most_bytes in 100, 30_000, 500_000:
+        child = processes.Process(target=build_within, args=(archive, most_bytes))
+        child.start()
+        child.join()
+        assert (child.exitcode, editions(archive)) == (FULL, {0})
+    archive.build("馆")
+    assert editions(archive) == {1}
 
 
 def build_or_yield(archive, name):

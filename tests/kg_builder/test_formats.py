@@ -131,6 +131,7 @@ BAD = {
     "cut.xml": ("<目录>\n<案卷>", "第 2 行不是完整的 XML"),
     "entities.xml": ('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "实体"),
     "other.xml": ("<a><b>c</b></a>", "没有档号列"),
+    "odd.txt": ("编号\t题名\t密级\n1\t甲\t秘密", "没有档号列"),
     "old.doc": ("x", "另存为 docx"),
 }
 
