@@ -118,7 +118,7 @@ def _writing(folder: Path) -> Iterator[ladybug.Connection]:
             yield connection
             connection.execute("CHECKPOINT")
     except RuntimeError as error:
-        if str(error).startswith(("IO exception", "Buffer manager exception")):
+        if "IO exception" in str(error) or "Buffer manager exception" in str(error):
             raise UnavailableError(f"无法写入图谱，请检查磁盘空间和内存：{error}") from error
         raise
 
