@@ -10,7 +10,7 @@ from actions.refining import subject_of
 from actions.replies import HoldingRow
 from actions.results import Results
 from cypher_templates.conditions import Recorded
-from geology.footprints import Placed, place
+from geology.footprints import Box, Placed, place
 
 MOST_FOOTPRINTS = 2000
 _MOST_LISTED = 10
@@ -20,7 +20,7 @@ class Footprint(BaseModel):
     sheets: list[str] = Field(description="Its numbers, as catalogued: one sheet may be written in both numberings.")
     box: tuple[float, float, float, float] = Field(description="West, south, east and north, in degrees.")
     scale: int
-    assumed: bool = Field(description="A bare old number with no scale was taken for 1:20万.")
+    assumed: bool = Field(description="Some holding's bare old number, with no scale, was taken for 1:20万.")
     total: int
     holdings: list[HoldingRow] = Field(description=f"The first {_MOST_LISTED}.")
 
@@ -42,31 +42,31 @@ def coverage(memory: Memory, results: Results) -> Coverage:
         else:
             scales[link.holding].add(int(link.value.partition(":")[2]))
 
-    rows: dict[Placed, dict[str, HoldingRow]] = defaultdict(dict)
-    numbers = defaultdict(set)
+    rows: dict[Box, dict[str, HoldingRow]] = defaultdict(dict)
+    readings: dict[Box, set[tuple[str, Placed]]] = defaultdict(set)
     locate = cache(place)
     for row in results.holdings(on_sheets, 0, len(sheets)) if sheets else ():
         for sheet in sheets[row.id]:
             if placed := locate(sheet, frozenset(scales[row.id])):
-                rows[placed][row.id] = row
-                numbers[placed].add(sheet)
+                rows[placed.box][row.id] = row
+                readings[placed.box].add((sheet, placed))
 
-    drawn = sorted(rows, key=lambda placed: (-placed.scale, placed))[:MOST_FOOTPRINTS]
+    drawn = sorted(rows, key=lambda box: (box.west - box.east, -box.north, box.west))[:MOST_FOOTPRINTS]
     return Coverage(
         total=results.count(selected),
         placed=len(set().union(*rows.values())),
-        footprints=[_footprint(placed, numbers[placed], list(rows[placed].values())) for placed in drawn],
+        footprints=[_footprint(box, readings[box], list(rows[box].values())) for box in drawn],
         omitted=len(rows) - len(drawn),
     )
 
 
-def _footprint(placed: Placed, numbers: set[str], rows: list[HoldingRow]) -> Footprint:
-    west, south, east, north = map(float, placed.box)
+def _footprint(box: Box, readings: set[tuple[str, Placed]], rows: list[HoldingRow]) -> Footprint:
+    west, south, east, north = map(float, box)
     return Footprint(
-        sheets=sorted(numbers),
+        sheets=sorted({sheet for sheet, _ in readings}),
         box=(west, south, east, north),
-        scale=placed.scale,
-        assumed=placed.assumed,
+        scale=min(placed.scale for _, placed in readings),
+        assumed=any(placed.assumed for _, placed in readings),
         total=len(rows),
         holdings=rows[:_MOST_LISTED],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from actions.passages import has_text
 from actions.replies import Answer
 from bot.assistant import Exchange
 from bot.web.question_log import why_unanswered
@@ -35,10 +36,12 @@ def _candidates(exchange: Exchange) -> Iterator[str]:
     yield "完成资料最多的前5个单位"
     if sheet := commonest("sheet"):
         yield f"图幅{sheet}有哪些资料"
-    if author := commonest("author"):
-        yield f"{author}编写的资料涉及哪些矿种"
+    if has_text(exchange.results.view):
+        yield "哪些报告提到围岩蚀变"
     if method := commonest("method"):
         yield f"做过{method}的资料有多少份"
+    if author := commonest("author"):
+        yield f"{author}编写的资料涉及哪些矿种"
     if site := commonest("site"):
         yield f"{site}矿区最早的资料是哪份"
     yield "馆里一共有多少份资料"

@@ -101,7 +101,7 @@ function Sheets({ coverage: { footprints, total, placed, omitted } }: { coverage
         <p class="aside">
           {number(total)} 份资料中，{number(placed)} 份有可以定位的图幅号。
           {omitted > 0 && `另有 ${number(omitted)} 个图幅没有画出，请增加条件。`}
-          {footprints.some((footprint) => footprint.assumed) && "虚线的图幅没有注明比例尺，按1:20万画出。"}
+          {footprints.some((footprint) => footprint.assumed) && "虚线的图幅里，有资料没有注明比例尺，按1:20万画出。"}
         </p>
         <ul ref={list}>
           {footprints.map((footprint) => (
