@@ -115,7 +115,7 @@ def _ways(type: str, results: Results) -> list[Way]:
 
 def _of_leading_values(query: Query, facet: Facet, offset: int, results: Results) -> list[HoldingRow]:
     query = results.settled(query)
-    rows = {}
+    rows: dict[str, HoldingRow] = {}
     for group in results.groups(query, facet)[offset : offset + MOST_VALUES]:
         behind = query.selection().but(conditions=(*query.conditions, having(facet, group.key, results)))
         rows |= {row.id: row for row in results.holdings(behind, 0, _HOLDINGS_PER_VALUE)}

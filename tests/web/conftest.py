@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web.archives import COPPER_REPORT, GOLD_REPORT, Client, awkward_rows, built, sample_rows, serving
+from tests.web.archives import Client, awkward_rows, built, serving
 
 
 @pytest.fixture(scope="session")
@@ -12,12 +12,5 @@ def client(assistant):
 @pytest.fixture(scope="session")
 def awkward(assistant, neo4j, tmp_path_factory):
     data = built(awkward_rows(), tmp_path_factory.mktemp("awkward"), neo4j)
-    with serving(data, neo4j, assistant.tagger) as client:
-        yield client
-
-
-@pytest.fixture(scope="session")
-def with_reports(assistant, neo4j, tmp_path_factory):
-    data = built(sample_rows(), tmp_path_factory.mktemp("reports"), neo4j, [COPPER_REPORT, GOLD_REPORT])
     with serving(data, neo4j, assistant.tagger) as client:
         yield client

@@ -13,7 +13,7 @@ def edges(graph):
     return [(names[edge["start"]], edge["label"], names[edge["end"]]) for edge in graph["edges"]]
 
 
-@pytest.mark.parametrize("archive", ["client", "awkward", "with_reports"])
+@pytest.mark.parametrize("archive", ["client", "awkward"])
 def test_examples_find_something(archive, request):
     client = request.getfixturevalue(archive)
     replies = [client.ask(example) for example in client.get("/api/v1/opening").json()["examples"]]

@@ -62,8 +62,7 @@ def test_pages_cover_the_answer_once(client):
     assert ids(client.ask("下一页", context=pages[1]["context"], limit=3)) == ids(pages[2])
 
 
-def test_passages_take_every_action(with_reports):
-    client = with_reports
+def test_passages_take_every_action(client):
     reply = client.ask("哈密有哪些报告提到绢云母化")
     assert list(chips(reply)) == ["位于哈密市", "原文提到“绢云母化”"]
     assert client.about(reply, "refine", remove="conditions.0")["passages"] == client.ask(ALTERATION)["passages"]
