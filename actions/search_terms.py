@@ -16,7 +16,8 @@ _ASKING = re.compile(
 # jieba's tags for conjunctions, adverbs, exclamations, words of position, prepositions, pronouns and particles.
 _FUNCTION_TAGS = tuple("cdefpruy")
 _IDLE_WORDS = frozenset(
-    "是 有 用 做 说 叫 要 会 能 好 不 没 了 的 区 矿区 地区 本区 工作区 项目 主要 具体 一般".split()
+    """是 有 用 做 说 叫 要 会 能 好 不 没 了 的 是从 是由 是在 开始 进行 受到 出现
+    区 矿区 地区 本区 一带 工作区 项目 主要 具体 一般""".split()
 )
 _SYNONYMS = {
     word: group.split()

@@ -16,7 +16,9 @@ _UNIT = (
     r"(?:队|院|公司|研究所|中心|大学)(?![一-鿿〇○0-9]{0,12}?(?<![我本该])(?:队|院|公司)(?:[^一-鿿]|$|承担|完成)))"
 )
 _IS = r"\s*(?:[:：]|为|是|系)\s*"
-_OWN_WORK = r"(?:本次|本项目|该项目|本报告|(?:^|(?<=[，,]))项目)[^，,；;]{0,10}"
+# The project as a whole, and not some part of it such as its assays.
+_OWN_WORK = r"(?:本次|本项目|该项目|本报告|(?:^|(?<=[，,]))项目|项目(?=[，,]由))[，,]?[^，,；;]{0,10}"
+_OWN_WORK += r"(?<![验析试量样])(?<![验析试量样]工作)"
 _STATED = [
     (relation, re.compile(pattern))
     for relation, pattern in (
@@ -24,10 +26,8 @@ _STATED = [
         ("producer", rf"本报告[^，,；;]{{0,4}}由{_UNIT}(?:负责)?编[写制]"),
         ("producer", rf"{_UNIT}[（(](?:以下)?简称[“\s]*[我本][队院]"),
         ("contractor", rf"(?:^|[，,；;\s]|项目的?|工作的?)(?:承担|勘查|实施)单位{_IS}{_UNIT}"),
-        (
-            "contractor",
-            rf"{_OWN_WORK}(?<![验析试量样])(?<![验析试量样]工作)(?:由|委托){_UNIT}(?:具体|负责)?(?:承担|实施|完成)",
-        ),
+        ("contractor", rf"{_OWN_WORK}(?:由|委托){_UNIT}(?:中标并?)?(?:具体|负责)?(?:承担|实施|完成)"),
+        ("contractor", rf"{_UNIT}(?:承担|实施|开展)了?本次[^，,；;]{{0,4}}(?:[预普详勘]查|勘探)"),
         ("submitting_unit", rf"(?:提\s*交|汇\s*交)\s*单\s*位{_IS}{_UNIT}"),
     )
 ]
@@ -37,7 +37,7 @@ _SIGNS = [
     for weight, pattern in (
         (2, rf"探矿权(?:人|属于?|持有人)(?:{_IS})?{_UNIT}"),
         (2, rf"{_UNIT}(?:拥有|持有|依法取得)[^，,；;]{{0,6}}探矿权"),
-        (2, rf"委托{_UNIT}[^；;]{{0,40}}本次"),
+        (2, rf"委托[，,]?{_UNIT}[^；;]{{0,40}}本次"),
         (1, rf"施工的?单位{_IS}{_UNIT}"),
         (
             1,
@@ -47,7 +47,7 @@ _SIGNS = [
 ]
 _ENOUGH_WEIGHT = 2
 _FIRST_PERSON = re.compile("[我本](队|院|公司)")
-_OTHER_WORK = re.compile(r"以往|前人|曾|邻|^\W*\d*\W*\d{4}[^，,]{0,16}[，,]")
+_OTHER_WORK = re.compile(r"以往|前人|曾|邻|[东南西北]侧|^\W*\d*\W*\d{4}(?!.*(?:本次|本项目|任务书))[^，,]{0,16}[，,]")
 
 
 class NamedUnit(NamedTuple):

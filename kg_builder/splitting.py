@@ -17,7 +17,7 @@ _HEADING = re.compile(
     r"\s*(?:\d+(?:\.\d+)+\s*[一-鿿]|[一二三四五六七八九十]+、|第.{1,3}[章节]|[（(][一二三四五六七八九十]+[）)])"
 )
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_WRAP = re.compile(r"(?<=[^\n]{25}[^\sA-Za-z。！？])\n(?=\S)")
+_WRAP = re.compile(r"(?<=[^\n]{25}[^\s。！？])\n(?!(?<=[A-Za-z]\n)[A-Za-z])(?=\S)")
 
 
 def split_passages(pages: Sequence[str]) -> list[Passage]:
