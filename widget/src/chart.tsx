@@ -6,6 +6,7 @@ import { number } from "./shared";
 
 const MOST_LABELS = 14;
 const MOST_FIGURES = 24;
+const THINNEST_COLUMN = 10;
 /** Longer names stand above their bars. */
 const LONGEST_BESIDE = 8;
 
@@ -24,16 +25,18 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
       onClick: () => narrow(group.key),
     };
   };
-  const times = overTime && groups.length > 2 ? timeline(groups) : null;
+  const figure = useRef<HTMLElement>(null);
+  const [width, setWidth] = useState(Infinity);
+  useLayoutEffect(() => setWidth(figure.current!.clientWidth || Infinity), []);
+  const line = overTime && groups.length > 2 ? timeline(groups) : null;
+  // Columns too thin to hit, as on a phone, give way to a row for each year.
+  const times = line && width / line.length >= THINNEST_COLUMN ? line : null;
   const span = times ? times[times.length - 1][0] - times[0][0] : 0;
   const every = [1, 2, 5, 10, 20].find((years) => span / years < (years < 5 ? 7 : MOST_LABELS)) ?? 50;
-  const columns = useRef<HTMLDivElement>(null);
-  const [scrolls, setScrolls] = useState(false);
-  useLayoutEffect(() => setScrolls(!!columns.current && columns.current.scrollWidth > columns.current.clientWidth));
   return (
-    <figure class="chart">
+    <figure ref={figure} class="chart">
       {times ? (
-        <div ref={columns} class={`columns ${times.length > MOST_FIGURES ? "dense" : ""}`}>
+        <div class={`columns ${times.length > MOST_FIGURES ? "dense" : ""}`}>
           {times.map(([time, group]) => (
             <div>
               {group && (
@@ -48,7 +51,7 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
           ))}
         </div>
       ) : (
-        <div class={`bars ${longest > LONGEST_BESIDE ? "wordy" : ""}`} style={{ "--keys": `${longest + 0.5}em` }}>
+        <div class={`bars ${longest > LONGEST_BESIDE ? "wordy" : ""}`} style={{ "--keys": `${longest + 1}em` }}>
           {groups.map((group) => (
             <button {...bar(group)}>
               <span>{group.key}</span>
@@ -60,9 +63,7 @@ export default function Chart({ groups, unit, overTime, narrow }: Props) {
           ))}
         </div>
       )}
-      <figcaption class="aside">
-        单位：{unit}。{scrolls && "图表可以左右滑动。"}点击一项，查看对应的资料。
-      </figcaption>
+      <figcaption class="aside">单位：{unit}。点击一项，查看对应的资料。</figcaption>
     </figure>
   );
 }

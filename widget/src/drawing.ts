@@ -51,7 +51,7 @@ export class Drawing {
     forceSimulation(this.nodes)
       .alpha(heat)
       .force("links", forceLink(this.arrows).distance(170))
-      .force("apart", forceManyBody().strength(-900))
+      .force("apart", forceManyBody().strength(-900).distanceMax(320))
       .force(
         "room",
         forceCollide<Placed>((node) => (node.label.length > 6 ? 68 : 42)),
