@@ -6,7 +6,7 @@ import numpy as np
 
 from kg_builder.completion.graph import Flags, Floats, Graph, Ints, Scorer, by_relation
 
-_PAIRS_AT_ONCE = 64
+_PAIRS_AT_ONCE = 32
 
 
 class Labelled(NamedTuple):

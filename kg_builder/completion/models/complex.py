@@ -1,4 +1,4 @@
-"""ComplEx (Trouillon et al. 2016) with the N3 penalty (Lacroix et al. 2018) and relation prediction (Chen et al. 2021)."""
+"""ComplEx with the N3 penalty, and with predicting the relation as a second task."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,9 @@ class ComplEx(OneVsAll):
     def side_loss(self, heads: Tensor, relations: Tensor, tails: Tensor) -> Tensor:
         head, tail = _complex(self.entities, torch.cat([heads, tails])).chunk(2)
         # Every tail is the head of the backward triple, so heads count twice.
-        cubes = 2 * _cubed_norm(head) + _cubed_norm(torch.view_as_complex(self.relations.unflatten(1, (-1, 2))))[relations]
+        cubes = (
+            2 * _cubed_norm(head) + _cubed_norm(torch.view_as_complex(self.relations.unflatten(1, (-1, 2))))[relations]
+        )
         guessed = _real(head.conj() * tail) @ self.relations.T
         surprise = nn.functional.cross_entropy(guessed, relations, reduction="none")
         return self._settings.penalty * cubes + self._settings.relation_weight * surprise

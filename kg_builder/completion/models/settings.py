@@ -1,10 +1,11 @@
-"""What can be tuned in a model that is trained by gradient descent."""
+"""What can be tuned in a model. Each reads the settings that apply to it."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Settings:
+    seed: int = 0
     dimension: int = 64
     epochs: int = 40
     rate: float = 3e-3
@@ -20,6 +21,8 @@ class Settings:
     dropout: float = 0.0
     relation_weight: float = 0.0
     """ComplEx: the weight of predicting the relation from its two ends."""
+    alpha: float = 10.0
+    """TBPNN: the scale of a branch's sigmoid."""
     layers: int = 1
     """TBPNN: non-linear layers."""
     interaction: bool = True

@@ -14,7 +14,6 @@ from kg_builder.completion.models.sampled import Sampled, train_sampled
 from kg_builder.completion.models.settings import Settings
 
 _FIRST_SIZE = 0.3
-_ALPHA = 10.0
 
 
 class Branch(nn.Module):
@@ -32,7 +31,7 @@ class Branch(nn.Module):
         if self.product:
             mixed = mixed + self.product(first * second)
         expected = self.output(self.layers(mixed))
-        return _ALPHA * torch.sigmoid((judged * expected).sum(-1) / sqrt(judged.shape[-1]))
+        return torch.sigmoid((judged * expected).sum(-1) / sqrt(judged.shape[-1]))
 
 
 class Tbpnn(Sampled):
@@ -47,7 +46,7 @@ class Tbpnn(Sampled):
     def forward(self, heads: Tensor, relations: Tensor, tails: Tensor) -> Tensor:
         h, r, t = self.entities(heads), self.relations(relations), self.entities(tails)
         total: Tensor = self.head(h, r, t) + self.relation(r, h, t) + self.tail(t, h, r)
-        return total / 3
+        return total * (self.settings.alpha / 3)
 
     def loss(self, excess: Tensor) -> Tensor:
         """A smooth bound on the largest hinge: log(1 + Σ exp excess)."""
