@@ -59,13 +59,17 @@ class Reasons:
         facts = _row(self._facts, holding)
         facts = facts[~np.isin(facts // len(self._field.graph.entities), unused)]
         chosen: tuple[int, ...] = ()
-        sureness = 0.0
-        while len(facts) and len(chosen) < 2 and sureness < _CONVINCING:
+        share = 0.0
+        # Among so many facts one narrows well by luck, so the second must be surer than the first.
+        for errors in (2, 3):
             peers, agreeing = (_entries(self._counted(chosen, wanted), facts) for wanted in (None, value))
-            shares = _least_share(agreeing, peers - itself) * (agreeing > 0)
-            if shares.max() <= sureness:
+            least = _least_share(agreeing, peers - itself, errors) * (agreeing > 0)
+            if least.max(initial=0) <= share:
                 break
-            chosen, sureness = (*chosen, int(facts[shares.argmax()])), shares.max()
+            best = least.argmax()
+            chosen, share = (*chosen, int(facts[best])), agreeing[best] / (peers[best] - itself)
+            if share >= _CONVINCING:
+                break
         if not chosen:
             return None
         others = self._having(chosen)
@@ -111,6 +115,7 @@ def _entries(counts: tuple[Ints, Ints], facts: Ints) -> Floats:
     return np.where(counted[places] == facts, numbers[places], 0.0)
 
 
-def _least_share(agreeing: Floats, peers: Floats) -> Floats:
-    """Wilson's lower bound at two standard errors: 90 of 100 says more than 2 of 2."""
-    return np.asarray((agreeing + 2 - 2 * np.sqrt(agreeing * (peers - agreeing) / peers.clip(1) + 1)) / (peers + 4))
+def _least_share(agreeing: Floats, peers: Floats, errors: int) -> Floats:
+    """Wilson's lower bound, at so many standard errors: 90 of 100 says more than 2 of 2."""
+    spread = errors * np.sqrt(agreeing * (peers - agreeing) / peers.clip(1) + errors**2 / 4)
+    return np.asarray((agreeing + errors**2 / 2 - spread) / (peers + errors**2))

@@ -63,7 +63,9 @@ class SoftmaxTransE(OneVsAll):
 
     def __init__(self, graph: Graph, settings: Settings) -> None:
         super().__init__()
-        self.model = _built(TransE, graph, 2 * len(graph.relations), settings, entity_constrainer=None)
+        self.model = _built(
+            TransE, graph, 2 * len(graph.relations), settings, entity_constrainer=None, scoring_fct_norm=2
+        )
         self.dropout = nn.Dropout(settings.dropout)
 
     def forward(self, heads: Tensor, relations: Tensor, tails: Tensor | None = None) -> Tensor:
