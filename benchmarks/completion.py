@@ -56,11 +56,22 @@ def best_runs(records: list[Record], model: str) -> list[Record]:
     return [run for run in own if run["settings"] | {"seed": 0} == best["settings"]]
 
 
+def claims(results: list[list[Record]]) -> None:
+    """TBPNN's paper claims -39.9% and +41.5%."""
+    runs = {found[0]["model"]: found for found in results}
+    print()
+    for rival in ("transe", "transe-softmax"):
+        for measure in ("mean_rank", "hits_at_10"):
+            ours, theirs = (np.mean([run["test"]["all"][measure] for run in runs[name]]) for name in ("tbpnn-1", rival))
+            print(f"tbpnn-1 against {rival}, {measure}: {ours / theirs - 1:+.1%}")
+
+
 def saved_comparisons() -> None:
     for path in sorted(RECORDS.glob("*.jsonl")):
         records = read_records(path)
         results = [best_runs(records, name) for name in MODELS if any(run["model"] == name for run in records)]
         table(f"{path.stem}, from saved runs", _MEASURES, (summary(runs, "all") for runs in results))
+        claims(results)
         kinds = {kind: found["triples"] for kind, found in records[0]["test"].items() if kind != "all"}
         cells = [[[summary(runs, kind)[at].split()[0] for at in (3, 6, 7)] for kind in kinds] for runs in results]
         table(
@@ -72,7 +83,7 @@ def saved_comparisons() -> None:
 
 def fresh_codex_run(corpora: Path, scratch: Path) -> None:
     model = MODELS["complex"]
-    record = Records(scratch / "runs.jsonl", read_split(corpora / "codex-s")).run(model, model.settings)
+    record = Records(scratch / "runs.jsonl", read_split(corpora / "codex-s")).run(model, model.for_benchmarks[0])
     table(f"CoDEx-S, run now in {record['cpu_seconds']} CPU seconds", _MEASURES, [summary([record], "all")])
 
 

@@ -31,7 +31,7 @@ def suggest(
     from kg_builder.completion.suggesting import suggest
     from kg_builder.review.offers import offer
 
-    models = chosen_models(model)
+    models = chosen_models(model, variants=False)
     archive = _read(data)
     with progress_bars() as progress:
         findings = suggest(archive, models, progress)

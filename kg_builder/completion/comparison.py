@@ -30,7 +30,8 @@ def compare(
     """Each model's runs, with the settings that did best on validation data under the first seed."""
     records = Records(path, split)
     for model in models:
-        tried = [model.settings, *(model.other_settings if tune else ())]
+        grid = model.for_archives if split.is_drawn else model.for_benchmarks or model.for_archives
+        tried = grid if tune else grid[:1]
         # Counting gives all but the same result whatever the seed.
         seeds = range(1, runs if model.needs else 1)
         progress(model.name, 0, len(tried) + len(seeds))

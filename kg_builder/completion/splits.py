@@ -1,7 +1,7 @@
 """Training, validation and test triples: as a benchmark's files give them, or drawn from an archive's graph."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,7 @@ class Split:
     test: Ints
     labelled: dict[str, tuple[Labelled, Labelled]]
     """Validation and test triples for classification, with `random` and with `hard` false ones."""
+    is_drawn: bool = False
 
     def fingerprint(self) -> str:
         parts = [self.train.triples, *(part.triples for pair in self.labelled.values() for part in pair)]
@@ -57,7 +58,7 @@ def draw_split(known: Graph) -> Split:
     free = np.setdiff1d(np.arange(len(triples)), len(triples) - 1 - last // 2)
     size = min(_MOST_HELD_OUT, int(_HELD_OUT_SHARE * len(triples)), len(free) // 2)
     train = np.delete(triples, free[: 2 * size], 0)
-    return _split(known, train, triples[free[:size]], triples[free[size : 2 * size]], None)
+    return replace(_split(known, train, triples[free[:size]], triples[free[size : 2 * size]], None), is_drawn=True)
 
 
 def _split(known: Graph, train: Ints, valid: Ints, test: Ints, hard: list[Ints] | None) -> Split:

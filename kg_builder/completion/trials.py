@@ -1,13 +1,13 @@
 """Chooses and calibrates a model for each field, by hiding facts that the archive does have."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
 from kg_builder.completion.calibration import Calibration, Guesses
-from kg_builder.completion.fields import Field
+from kg_builder.completion.fields import SUGGESTED, Field
 from kg_builder.completion.graph import Flags, Floats, Graph, Ints, Scorer
 from kg_builder.completion.models.counting import row_sizes
 from kg_builder.completion.models.roster import Model
@@ -16,6 +16,8 @@ from kg_builder.summary import Progress
 FOLDS = 5
 _ENOUGH_HELD_OUT = 200
 _MOST_HELD_OUT = 2000
+# In a few seconds, embeddings learn these relations well, or all of them hardly at all.
+_EMBEDDED = (*SUGGESTED, "prefecture", "site", "tectonic_unit", "sheet")
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,10 @@ def run_trials(fields: Sequence[Field], models: Sequence[Model], progress: Progr
 
 
 def trained(model: Model, graph: Graph, effort: float = 1) -> Scorer:
-    brief = model.brief or model.settings
-    *_, scorer = model.train(graph, replace(brief, steps=brief.steps and ceil(brief.steps * effort)))
+    if model.needs:
+        kept = np.isin(graph.relations, _EMBEDDED)
+        graph = graph.having(graph.triples[kept[graph.triples[:, 1]]])
+    *_, scorer = model.train(graph, model.brief(effort))
     return scorer
 
 

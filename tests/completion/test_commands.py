@@ -15,6 +15,13 @@ from tests.completion.archives import holdings, write_catalogue
 from tests.diwen.test_cli import assert_one_message, diwen
 
 COUNTING = ("--model", "evidence", "--model", "cooccurrence")
+WITHOUT_EXTRA = """
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in ("torch", "pykeen", "sklearn") else find(name, *rest)
+from diwen.cli import main
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +41,9 @@ def data(tmp_path_factory, rows):
 
 
 def without_the_train_extra(*arguments):
-    program = "import sys; sys.modules.update(torch=None, pykeen=None, sklearn=None); import diwen.cli as c; c.main()"
-    return subprocess.run([sys.executable, "-c", program, *map(str, arguments)], capture_output=True, encoding="utf-8")
+    return subprocess.run(
+        [sys.executable, "-c", WITHOUT_EXTRA, *map(str, arguments)], capture_output=True, encoding="utf-8"
+    )
 
 
 def test_the_default_install_prints_missing_facts_and_offers_all_for_review(data):

@@ -10,7 +10,6 @@ from kg_builder.completion.graph import Graph
 from kg_builder.completion.models.roster import MODELS
 from kg_builder.completion.models.settings import Settings
 from kg_builder.completion.splits import draw_split
-from kg_builder.completion.trials import trained
 from tests.completion.archives import archive_of, holdings
 
 SMALL = Graph.of([("a", "r", "b"), ("b", "r", "c"), ("a", "s", "c"), ("a", "r", "c")])
@@ -29,20 +28,21 @@ def test_it_learns_facts_that_it_was_not_shown(model):
     asked = np.concatenate([split.valid, split.test])
     heads, _, tails = asked[asked[:, 1] == belt].T
     belts = split.known.ends(belt)
-    scores = trained(model, split.train).scores(heads, belt, belts)
+    [scorer] = model.train(split.train, model.brief(0.6))
+    scores = scorer.scores(heads, belt, belts)
     # The commonest belt is right half of the time.
     assert (belts[scores.argmax(1)] == tails).mean() > 0.75
 
 
 def test_scores_depend_on_the_seed_and_not_on_the_batch(model):
-    settings = replace(model.brief or model.settings, steps=3)
+    settings = replace(model.brief(), steps=3)
     everything = np.arange(3)
     first, again = (next(model.train(SMALL, settings)) for _ in range(2))
     for relation in range(4):
         table = first.scores(everything, relation, everything)
         assert np.isfinite(table).all()
         assert np.array_equal(table, again.scores(everything, relation, everything))
-        assert first.scores(everything[2:], relation, everything[:0:-1]) == pytest.approx(table[2:, :0:-1], abs=1e-4)
+        assert first.scores(everything[2:], relation, everything[[2, 1]]) == pytest.approx(table[2:, :0:-1], abs=1e-4)
 
 
 def test_the_manual_names_it(model):
@@ -65,7 +65,7 @@ def test_tbpnn_has_the_layers_that_its_names_say():
     from kg_builder.completion.models.tbpnn import Branch
 
     matrices = {
-        name: sum(weights.dim() == 2 for weights in Branch(model.settings).parameters())
+        name: sum(weights.dim() == 2 for weights in Branch(model.brief()).parameters())
         for name, model in MODELS.items()
         if name.startswith("tbpnn")
     }

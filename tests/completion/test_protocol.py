@@ -142,8 +142,8 @@ def test_a_comparison_goes_on_from_its_records(tmp_path, split):
 
 
 def test_validation_chooses_the_settings(tmp_path, split):
-    blind, seeing = Settings(penalty=1e12), MODELS["evidence"].settings
-    [[run]] = compared(split, [Model("evidence", "evidence.train", blind, (seeing,))], tmp_path / "runs", tune=True)
+    blind, seeing = Settings(penalty=1e12), MODELS["evidence"].for_archives[0]
+    [[run]] = compared(split, [Model("evidence", "evidence.train", (blind, seeing))], tmp_path / "runs", tune=True)
     assert run["settings"]["penalty"] == seeing.penalty
     assert len(read_records(tmp_path / "runs")) == 2
 

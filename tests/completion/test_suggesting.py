@@ -140,7 +140,7 @@ def test_a_value_seen_once_is_not_doubted_for_that():
 def test_the_model_is_chosen_by_held_out_facts():
     rows = holdings()
     hide(rows, "belt")
-    blind = Model("blind", "evidence.train", Settings(penalty=1e12))
+    blind = Model("blind", "evidence.train", (Settings(penalty=1e12),))
     trials = suggest(archive_of(rows), [blind, MODELS["cooccurrence"]]).trials
     assert [(trial.model.name, trial.first_right > 0.9) for trial in trials["belt"]] == [
         ("cooccurrence", True),

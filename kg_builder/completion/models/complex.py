@@ -30,7 +30,8 @@ class ComplEx(OneVsAll):
         head, tail = _complex(self.entities, torch.cat([heads, tails])).chunk(2)
         # Every tail is the head of the backward triple, so heads count twice.
         cubes = (
-            2 * _cubed_norm(head) + _cubed_norm(torch.view_as_complex(self.relations.unflatten(1, (-1, 2))))[relations]
+            2 * _cubed_norm(head)
+            + _cubed_norm(torch.view_as_complex(torch.unflatten(self.relations, 1, (-1, 2))))[relations]
         )
         guessed = _real(head.conj() * tail) @ self.relations.T
         surprise = nn.functional.cross_entropy(guessed, relations, reduction="none")
@@ -38,7 +39,7 @@ class ComplEx(OneVsAll):
 
 
 def _complex(table: Tensor, rows: Tensor) -> Tensor:
-    return torch.view_as_complex(table.index_select(0, rows).unflatten(1, (-1, 2)))
+    return torch.view_as_complex(torch.unflatten(table.index_select(0, rows), 1, (-1, 2)))
 
 
 def _real(numbers: Tensor) -> Tensor:

@@ -51,7 +51,7 @@ class Counting:
 
 
 def row_sizes(matrix: csr_array) -> Ints:
-    return np.diff(matrix.indptr).astype(np.int64)
+    return np.asarray(np.diff(matrix.indptr), np.int64)
 
 
 def _cooccurrence(answers: csr_array, clues: list[csr_array]) -> Guess:

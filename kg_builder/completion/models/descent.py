@@ -30,7 +30,7 @@ def descend(
     steps = plan.epochs * ceil(examples / plan.batch)
     steps = min(steps, plan.steps or steps)
     stops = {ceil(steps * (part + 1) / plan.checkpoints) for part in range(plan.checkpoints)}
-    batches = chain.from_iterable(torch.randperm(examples).split(plan.batch) for _ in count())
+    batches = chain.from_iterable(torch.split(torch.randperm(examples), plan.batch) for _ in count())
     for step, batch in enumerate(islice(batches, steps), 1):
         optimiser.zero_grad()
         loss(batch).backward()  # type: ignore[no-untyped-call]

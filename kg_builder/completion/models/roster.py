@@ -4,10 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
+from math import ceil
+from typing import Any
 
 from geology.errors import InputError
 from kg_builder.completion.graph import Graph, Scorer
 from kg_builder.completion.models.settings import Settings
+
+_BRIEF_STEPS = 200
+_BRIEF_EPOCHS = 100
+_TORCH = ("torch",)
+_PYKEEN = ("torch", "pykeen")
 
 
 @dataclass(frozen=True)
@@ -15,11 +22,11 @@ class Model:
     name: str
     trainer: str
     """`module.function` in this package."""
-    settings: Settings
-    other_settings: tuple[Settings, ...] = ()
+    for_archives: tuple[Settings, ...]
+    for_benchmarks: tuple[Settings, ...] = ()
+    """In both, the first did best on validation data. An archive's graph has more facts of fewer kinds."""
     needs: tuple[str, ...] = ()
-    brief: Settings | None = None
-    """What it can do in the few seconds that `diwen suggest` gives it."""
+    is_variant: bool = False
 
     @property
     def installed(self) -> bool:
@@ -35,43 +42,68 @@ class Model:
             torch.manual_seed(settings.seed)
         yield from train(graph, settings)
 
+    def brief(self, effort: float = 1) -> Settings:
+        """What it can do in the few seconds that `diwen suggest` gives it."""
+        usual = self.for_archives[0]
+        # Adagrad, which trains on all entities at once, takes far larger rates than Adam.
+        rate = 0.6 if usual.rate >= 0.1 else 0.03
+        steps = ceil(_BRIEF_STEPS * effort)
+        return replace(usual, dimension=32, epochs=_BRIEF_EPOCHS, steps=steps, checkpoints=1, rate=rate, negatives=5)
 
-def _embedding(name: str, trainer: str, settings: Settings, *changes: dict[str, float]) -> Model:
-    others = tuple(replace(settings, **change) for change in changes)  # type: ignore[arg-type]
-    needs = ("torch", "pykeen") if "translations" in trainer else ("torch",)
-    brief = replace(settings, dimension=32, checkpoints=1, steps=150, rate=max(settings.rate, 0.03))
-    return Model(name, trainer, settings, others, needs, brief)
+
+def _grid(best: Settings, *changes: dict[str, Any]) -> tuple[Settings, ...]:
+    return best, *(replace(best, **change) for change in changes)
+
+
+def _tbpnn(name: str, **shape: Any) -> Model:
+    best = Settings(alpha=30, epochs=16, checkpoints=1, **shape)
+    others = [] if shape else [{"alpha": 10}, {"alpha": 100}]
+    return Model(name, "tbpnn.train", _grid(replace(best, epochs=8)), _grid(best, *others), _TORCH, bool(shape))
 
 
 _COMPLEX = Settings(dimension=512, epochs=21, rate=0.1, batch=256, checkpoints=7, penalty=0.01, relation_weight=0.125)
 _SOFTMAX = Settings(dimension=256, epochs=12, rate=0.2, batch=256, checkpoints=6)
 _MARGIN = Settings(dimension=100, epochs=20, rate=3e-3, checkpoints=1, margin=4, negatives=5, norm=1, penalty=1)
-_TBPNN = Settings(dimension=64, epochs=20, rate=1e-2, checkpoints=1)
+_SHORT_MARGIN = replace(_MARGIN, epochs=10)
 
 # In the order of their cost, which settles a tie.
 MODELS = {
     model.name: model
     for model in (
-        Model("evidence", "evidence.train", Settings(dropout=0.2, penalty=3)),
-        Model("cooccurrence", "counting.train", Settings()),
-        _embedding("complex", "complex.train", _COMPLEX),
-        _embedding("transe-softmax", "translations.train_softmax_transe", _SOFTMAX),
-        _embedding("transe", "translations.train_transe", _MARGIN),
-        _embedding("transh", "translations.train_transh", _MARGIN),
-        _embedding("transd", "translations.train_transd", _MARGIN),
-        _embedding("tbpnn-1", "tbpnn.train", _TBPNN),
-        _embedding("tbpnn-2", "tbpnn.train", replace(_TBPNN, layers=2)),
-        _embedding("tbpnn-3", "tbpnn.train", replace(_TBPNN, layers=3)),
-        _embedding("tbpnn-no-interaction", "tbpnn.train", replace(_TBPNN, interaction=False)),
+        Model("evidence", "evidence.train", _grid(Settings(dropout=0.2, penalty=3))),
+        Model("cooccurrence", "counting.train", _grid(Settings())),
+        Model("complex", "complex.train", _grid(replace(_COMPLEX, dimension=128, epochs=7)), _grid(_COMPLEX), _TORCH),
+        Model(
+            "transe-softmax",
+            "translations.train_softmax_transe",
+            _grid(replace(_SOFTMAX, dimension=64, epochs=8, rate=0.6), {"epochs": 6, "rate": 0.2}),
+            _grid(_SOFTMAX),
+            _PYKEEN,
+        ),
+        Model(
+            "transe",
+            "translations.train_transe",
+            _grid(_SHORT_MARGIN),
+            _grid(_MARGIN, {"margin": 2}, {"margin": 6}),
+            _PYKEEN,
+        ),
+        Model("transh", "translations.train_transh", _grid(_SHORT_MARGIN), _grid(_MARGIN), _PYKEEN),
+        Model("transd", "translations.train_transd", _grid(_SHORT_MARGIN), _grid(_MARGIN), _PYKEEN),
+        _tbpnn("tbpnn-1"),
+        _tbpnn("tbpnn-2", layers=2),
+        _tbpnn("tbpnn-3", layers=3),
+        _tbpnn("tbpnn-no-interaction", interaction=False),
     )
 }
 
 
-def chosen_models(names: list[str] | None) -> list[Model]:
+def chosen_models(names: list[str] | None, *, variants: bool = True) -> list[Model]:
     """Those named, or else all that are installed."""
     for name in names or ():
         if name not in MODELS:
             raise InputError(f"没有名为 {name} 的模型。可选：{'、'.join(MODELS)}。")
         if not MODELS[name].installed:
             raise InputError(f"模型 {name} 需要 {'、'.join(MODELS[name].needs)}。请先运行：pip install '.[train]'")
-    return [model for model in MODELS.values() if (model.name in names if names else model.installed)]
+    if names:
+        return [model for model in MODELS.values() if model.name in names]
+    return [model for model in MODELS.values() if model.installed and (variants or not model.is_variant)]

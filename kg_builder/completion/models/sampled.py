@@ -30,8 +30,8 @@ class Sampled(Network):
     def table(self, heads: Tensor, relation: int, tails: Tensor) -> Tensor:
         backward, forward = divmod(relation, self._relations)
         way = -1 if backward else 1
-        across = tails.split(_TRIPLES_AT_ONCE // 16)
-        down = heads.split(_TRIPLES_AT_ONCE // len(across[0]))
+        across = torch.split(tails, _TRIPLES_AT_ONCE // 16)
+        down = torch.split(heads, _TRIPLES_AT_ONCE // len(across[0]))
         middle = torch.tensor([[forward]])
         return torch.cat(
             [torch.cat([self(*(row[:, None], middle, column[None])[::way]) for column in across], 1) for row in down]
@@ -45,7 +45,7 @@ def train_sampled(network: Sampled, graph: Graph) -> Iterator[Network]:
     each_end = (len(graph.entities), settings.negatives // 2)
 
     def loss(rows: Tensor) -> Tensor:
-        true = triples[rows].split(1, 1)
+        true = torch.split(triples[rows], 1, 1)
         rivals = []
         for place, (choices, count) in enumerate([each_end, (len(graph.relations), 1), each_end]):
             corrupt = [*true[:place], torch.randint(choices, (len(rows), count)), *true[place + 1 :]]

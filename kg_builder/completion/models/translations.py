@@ -17,18 +17,16 @@ from kg_builder.completion.models.settings import Settings
 # Importing PyKEEN makes folders for downloads. We download nothing, and a server's home may be read-only.
 with tempfile.TemporaryDirectory() as _unused:
     os.environ.setdefault("PYKEEN_HOME", _unused)
-    from pykeen.models import ERModel, TransD, TransE, TransH
+    from pykeen.models import TransD, TransE, TransH
     from pykeen.triples import KGInfo
 
     if os.environ["PYKEEN_HOME"] == _unused:
         del os.environ["PYKEEN_HOME"]
 
 
-def _built(kind: Any, graph: Graph, relations: int, settings: Settings, **options: Any) -> ERModel[Any, Any, Any]:
+def _built(kind: Any, graph: Graph, relations: int, settings: Settings, **options: Any) -> Any:
     sizes = KGInfo(len(graph.entities), relations, create_inverse_triples=False)
-    model: ERModel[Any, Any, Any] = kind(
-        triples_factory=sizes, embedding_dim=settings.dimension, random_seed=torch.initial_seed(), **options
-    )
+    model = kind(triples_factory=sizes, embedding_dim=settings.dimension, random_seed=settings.seed, **options)
     return model.reset_parameters_()
 
 
@@ -51,7 +49,7 @@ class Translation(Sampled):
         return scores
 
     def loss(self, excess: Tensor) -> Tensor:
-        penalty: Tensor = self.model.collect_regularization_term()  # type: ignore[no-untyped-call]
+        penalty: Tensor = self.model.collect_regularization_term()
         return excess.relu().mean() + self.settings.penalty * penalty
 
     def constrain(self) -> None:
