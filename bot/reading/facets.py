@@ -98,7 +98,8 @@ def _same_thing(first: Target, second: Target) -> bool:
         # 批准机构是谁, 汇交人是哪个单位
         agents = first.facet.type in USUAL_ROLES and second.facet.type in USUAL_ROLES
         bare = not second.specific and not second.token.did and not first.asked and not first.grouped
-        return (agents or first.facet.type == "funding") and first.specific and second.asked and bare
+        located = first.facet.type in ("tectonic_unit", "belt") and second.facet.type == "region"  # 大地构造位置在哪里
+        return (agents or located or first.facet.type == "funding") and first.specific and second.asked and bare
     return first.facet.roles == second.facet.roles or not (first.specific and second.specific)
 
 
