@@ -18,7 +18,8 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q
 
 test-neo4j: .venv/installed-dev
-	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/kg_builder tests/templates tests/web
+	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/kg_builder tests/templates \
+		tests/web/test_exploring.py tests/web/test_downloads.py tests/web/test_secrecy.py tests/completion/test_commands.py
 
 test-rasa: .venv/installed-dev
 	$(BIN)/python -m scripts.rasa.stack check
