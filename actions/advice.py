@@ -27,6 +27,8 @@ def advise(reply: AnswerReply, query: Query, values: list[str], results: Results
     else:
         _explain_emptiness(reply, query, results)
     _mention_titles(reply, query, results)
+    if query.facet and query.branches and all(branch.absent for branch in query.branches):
+        reply.notes.append(f"一份资料也没有的{facet_name(query.facet)}未计入。")
 
 
 def _suggest(reply: AnswerReply, query: Query, total: int, results: Results) -> None:

@@ -204,7 +204,7 @@ def _merged(kept: list[Condition], request: Request) -> tuple[Condition, ...]:
             agents = [old for old in alike if isinstance(old, Has)]
             if new in request.roleless and agents:
                 new = new.model_copy(update={"roles": agents[-1].roles})
-            alike = [old for old in agents if _is_about(old, new.roles)]
+            alike = [old for old in agents if _is_about(old, new.roles) or old.names == new.names]
         if request.widening and alike and isinstance(new, Has) and isinstance(alike[-1], Has):
             new = new.model_copy(update={"names": tuple(dict.fromkeys(alike[-1].names + new.names))})
         elif request.widening and alike:

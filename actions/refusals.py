@@ -49,6 +49,14 @@ def not_understood(words: str) -> Refusal:
     return _declined("not_understood", f"我没有理解“{words}”，为免给出错误的结果，没有查询。请换个说法，或去掉它再问。")
 
 
+def unsupported(what: str, words: str, advice: str = "请换个问法。") -> Refusal:
+    return _declined("not_understood", f"还不支持这种问法：{what}（“{words}”），为免给出错误的结果，没有查询。{advice}")
+
+
+def no_reports(words: str) -> Refusal:
+    return _declined("not_recorded", f"目录里没有“{words}”，也没有可供查阅的报告原文，无法判断哪些报告提到它。")
+
+
 def too_involved() -> Refusal:
     return _declined("not_understood", "这个问题的条件太多或太复杂，请拆成几个问题分别问。")
 

@@ -17,6 +17,7 @@ def check_all_was_read(sentence: Sentence) -> None:
         if (
             token.kind == "number"
             and not dated
+            and not sentence.text.endswith("最后", 0, token.start)
             and (
                 token.number < 3
                 or {"counter", "facet", "thing"} & {after.kind}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from actions import refusals
 from bot.reading.roles import SUBMITTING_ROLES
 from bot.reading.tokens import Sentence, Token, holds
 from cypher_templates.conditions import Between, Condition, Either, Has, Numbered, Simple
@@ -76,6 +77,9 @@ def read_terms(sentence: Sentence, *, comparing: bool = False) -> list[Term]:
             place += size
             continue
         alike = [term for term in terms if term.first.type == run[0].type and not term.first.negated_by]
+        if alike and alike[-1] is not terms[-1] and "or" in _kinds_between(sentence, terms[-1].last, run[0]):
+            # In 哈密2010年的铜矿或者富蕴县的资料, 或者 reaches back to the other place.
+            raise refusals.unsupported("用“或”连接两组不同的条件", run[0].text, "请分开问。")
         if alike and holds(sentence.rightward(run[-1]), "widen"):
             alike[-1].options.append(run)  # 托里县的金矿，额敏县也算上
         elif terms and _is_alternative(sentence, terms[-1].last, run[0], comparing):

@@ -22,6 +22,7 @@ _CODE = re.compile(r"(?<![\dA-Z])[\dA-Z](?:[\dA-Z._/-]*[\dA-Z])?")
 _AFTER_ID_CUE = re.compile(rf"(?:{any_of(w for w, cue in cue_words().items() if cue == ('id',))})[是为:#]*[“\"]?")
 _QUANTITY = re.compile(r"[份卷个家位种年万亿吨米元页名队%]|地质|大队|煤田|平方|公里|千")
 _QUOTED = re.compile(r"《(.+?)》(?![^《]*》)|“(.+?)”|\"(.+?)\"|「(.+?)」|‘(.+?)’|'(.+?)'")
+_AFTER_TITLE_CUE = re.compile("(?:题名|标题|题目)[里中不]*(?:包?含有?|带有?|有)$")
 _ASKS_FOR_MANY = re.compile(r"[都一总共还]*(?:有哪|有多少|有几|多少|几份|哪些)")
 # Geologists say 20万区调 for a survey at 1:200000.
 _BARE_SCALE = re.compile(
@@ -113,7 +114,9 @@ def _quotations(text: str, names: Names) -> Iterator[Token]:
     """Words in 《》 are part of a title. Other quotes may hold a name, so they count only if titles have the words."""
     for match in _QUOTED.finditer(text):
         words = match[match.lastindex or 0]
-        if names.titles_containing(words):
+        if _AFTER_TITLE_CUE.search(text, 0, match.start()):
+            yield Token(*match.span(), match[0], "value", ("quoted", "stated"), condition=(Titled(words=words),))
+        elif names.titles_containing(words):
             yield Token(*match.span(), match[0], "value", ("quoted",), condition=(Titled(words=words),))
         elif match[1]:
             yield Token(*match.span(), words, "unknown", ("title",))

@@ -1,5 +1,7 @@
 """How a message stands to the last query: whether it carries on from it, and what it lifts."""
 
+import re
+
 from actions import refusals
 from actions.conversation import Conversation, Request
 from bot.reading.facets import facet_of
@@ -7,6 +9,7 @@ from bot.reading.tokens import Sentence, Token, use
 from bot.reading.values import USUAL_ROLES
 from cypher_templates.conditions import Condition, Numbered
 
+_SO_MANY = re.compile(r"[那这][\d两三四五六七八九十]+[份卷本]")
 _SUBJECTS = ("region", "site", "belt", "tectonic_unit", "person", "organisation")
 
 
@@ -49,6 +52,8 @@ def relate_to_conversation(sentence: Sentence, request: Request, conversation: C
     # 其中 or 只看 after a subject of the message's own refers to that subject.
     opening = [token for token in sentence.tokens if not values or token.start < values[0].start]
     pointing = [token for token in opening if token.kind in ("these", "this")]
+    if conversation.query:  # 2010年那两份
+        pointing += [token for token in sentence.all("pointer", "then") if _SO_MANY.match(sentence.text, token.start)]
     if values and not conversation.query:
         pointing = [token for token in pointing if token.kind == "these"]
     if pointing and not conversation.query and not any(token.type == "holding" for token in sentence.all("value")):
@@ -70,11 +75,21 @@ def relate_to_conversation(sentence: Sentence, request: Request, conversation: C
         request.follows = elliptic and "shape" not in request.parts and not sentence.has("afresh")
     if sentence.has("other") and len(values) < len(sentence.all("value")) and not request.follows:
         request.conditions += _all_but_the_last_holding(sentence, request, conversation)
+    if request.follows and conversation.query and _changes_nothing(sentence, request):
+        raise refusals.not_understood(sentence.text)
     everything = request.parts.get("shape") == "count" or any(
         t.text in ("所有", "全部") or t.kind == "whole" for t in sentence.tokens
     )
     if not (request.follows or request.conditions or request.parts.keys() - {"shape"} or everything):
         request.command = "vague"
+
+
+def _changes_nothing(sentence: Sentence, request: Request) -> bool:
+    """做过的呢 and 其他地方呢 ask for something else than the last answer, but give nothing to find it by."""
+    if request.conditions or request.lifted or sentence.has("value"):
+        return False
+    elsewhere = any(sentence.after(other).kind == "facet" for other in sentence.all("other") if other.text != "还")
+    return not request.parts or (elsewhere and sentence.has("then"))
 
 
 def _all_but_the_last_holding(sentence: Sentence, request: Request, conversation: Conversation) -> list[Condition]:

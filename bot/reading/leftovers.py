@@ -19,6 +19,7 @@ _OPEN_TYPES = ("site", "belt", "tectonic_unit", "stratum", "structure", "rock", 
 _VERB_TAGS = ("v", "l", "i", "vd", "vg")
 _INTRODUCING = ("提到", "提及", "提到过", "提到了", "涉及", "关于", "含有")
 _DESCRIBED = ("rock", "mineral", "stratum", "structure")
+_DATES = re.compile("世纪|年代|建国|解放|文革|改革开放|近[几些]?年")
 _LIKELY = 0.5
 # 90年代末, 富蕴县北部
 _NARROWS = re.compile("[初末东南西北]|[早中晚后前]期|[上下]半")
@@ -81,7 +82,7 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
         return True
     if _sets_the_scene(sentence, run) and not (_MAY_EXCLUDE.search(text) and len(text) < 3):
         return False
-    if any(token.kind == "measure" for token in run) or _MAY_EXCLUDE.search(text):
+    if holds(run, "measure") or _MAY_EXCLUDE.search(text) or _DATES.search(text):
         return True
     if before.kind == "de" and after.kind in ("which", "many") and len(text) > 1 and not sentence.has("facet"):
         return sentence.before(before).kind in ("thing", "value", "this") or not all(map(_is_function_word, run))

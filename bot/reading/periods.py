@@ -16,10 +16,11 @@ _TENS = r"(?:19|20)?\d0|[一二三四五六七八九]十|[〇零五六七八九]
 _DECADE = rf"(?:{_CENTURY})?(?:{_TENS})年代|(?:19|20)\d0S|[五六七八九]几年"
 _NAMED = r"[今去前]年(?=[^,。]{0,2}(?:的|以来|形成|完成|新|有|呢|到|至|一共|总共))|十[一二三四五]五(?:期间|时期)?"
 _POINT = rf"{_DECADE}|{_CENTURY}|(?:{_YEAR})(?:年[度份]?)?|(?:{_SHORT_YEAR})年|{_NAMED}"
-_OPEN_START = rf"(?:{_SHORT_YEAR})(?=[到至~-])|[五六七八]十?、?(?=[六七八九]十年代)|\d0(?=[、到至~-]\d0年代)"
+_FIRST_OF_DECADES = r"[五六七八]十?、?(?=[六七八九]十年代)|(?:\d0|[五六七八]十)(?=[、到至~-](?:\d0|[六七八九]十)年代)"
+_OPEN_START = rf"(?:{_SHORT_YEAR})(?=[到至~-])|(?:{_CENTURY})?(?:{_FIRST_OF_DECADES})"
 _PERIOD = re.compile(
-    rf"(?<![\dA-Z])(?<!1[:/])(?P<before>起[始点][^\d,。]{{0,8}}?|不?[早晚迟]于|截[至止]到?|自从|从|自|打)?(?P<first>{_POINT}|{_OPEN_START})"
-    rf"(?:(?:年?初|起|开始|\(含\))?(?:一直到|到|至|~|-+|(?<=[十、五六七八]))(?P<last>{_POINT})(?:年?[底末])?)?"
+    rf"(?<![\dA-Z])(?<!1[:/])(?P<before>起[始点][^\d,。]{{0,8}}?|不?[早晚迟]于|截[至止]到?|自从|从|自|打)?(?P<first>(?P<open>{_OPEN_START})|{_POINT})"
+    rf"(?:(?:年?初|起|开始|\(含\))?(?:一直到|到|至|~|-+|(?<=0)、(?=\d0年代)|(?<=[十、五六七八]))(?P<last>{_POINT})(?:年?[底末])?)?"
     r"(?P<after>\(含\)|\(不含\))?"
     r"(?P<side>(?:及其?|或)?[以之往][来后前]|以降|[至到迄](?:今|现在|目前)|起|开始|后|前(?![后\d一二三四五六七八九十])|为止|年?底以?前)?"
     r"(?P<last_word>\((?:不?含|不?包括)[^()]{0,6}\))?"
@@ -32,7 +33,7 @@ def find_periods(text: str) -> Iterator[tuple[int, int, Has | Between]]:
         years = int(cn2an.cn2an(match[1], "smart"))
         yield *match.span(), Between(type="year", roles=("year",), low=date.today().year - years + 1)
     for match in _PERIOD.finditer(text):
-        if match["last"] or re.fullmatch(_POINT, match["first"]):
+        if match["last"] or not match["open"]:
             yield *match.span(), _condition(match)
 
 

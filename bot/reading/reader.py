@@ -6,7 +6,7 @@ from dataclasses import replace
 from actions import refusals
 from actions.conversation import Conversation, Request
 from actions.linking import Linker
-from bot.reading import checks
+from bot.reading import checks, unsupported
 from bot.reading.asides import set_aside_small_talk
 from bot.reading.follow_ups import read_lifted, relate_to_conversation
 from bot.reading.leftovers import account_for_words
@@ -39,12 +39,15 @@ def read(parse: Parse, linker: Linker, conversation: Conversation, *, has_report
     unlisted = [token.text for token in sentence.all(*UNREAD)]
     set_aside_small_talk(sentence, parse)
     in_reports = _for_reports(sentence.copy(), parse, linker, conversation) if has_reports else None
-    doubtful = has_doubtful_words(sentence)
+    doubtful, mention = has_doubtful_words(sentence), find_mention(sentence)
+    unlisted_mention = mention[0].words if mention and doubtful and not has_doubtful_words(mention[1]) else None
     try:
         if off_topic:
             raise refusals.off_topic()
         request = _for_graph(sentence, parse, linker, conversation, unlisted)
     except refusals.Refusal as refusal:
+        if unlisted_mention and not has_reports:
+            raise refusals.no_reports(unlisted_mention) from None
         if not in_reports or refusal.reply.kind == "clarify":
             raise
         sought = in_reports.parts["sought"]
@@ -73,6 +76,7 @@ def _for_reports(sentence: Sentence, parse: Parse, linker: Linker, conversation:
 def _for_graph(
     sentence: Sentence, parse: Parse, linker: Linker, conversation: Conversation, unlisted: list[str]
 ) -> Request:
+    unsupported.check_forms(sentence)
     settle_cues(sentence)
     passed_over = account_for_words(sentence, parse, linker)
     _widen_unrecorded_doers(sentence, linker)
@@ -99,6 +103,7 @@ def _for_graph(
         relate_to_conversation(whole, request, conversation)
     if not (pivot or request.parts.get("facet")):
         checks.check_nothing_else_is_asked(whole, request.parts.get("shape"), passed_over)
+    unsupported.check_shape(sentence, request)
     checks.check_passed_over(whole, request, passed_over, unlisted)
     if passed_over:
         request.notes.append(f"“{'”“'.join(passed_over)}”没有作为条件。")
@@ -109,7 +114,12 @@ def _is_plainly_a_search(sentence: Sentence) -> bool:
     """Enough to overrule the model."""
     if sentence.has(*UNREAD, "unknown"):
         asks = any(sentence.before(thing, "counter").kind in ("which", "many") for thing in sentence.all("thing"))
-        return len(sentence.all("name", "value")) > 2 or (asks and bool(sentence.has("role") or find_mention(sentence)))
+        wrote = any(sentence.before(verb).kind == "unknown" for verb in sentence.all("role")) and sentence.has("which")
+        return (
+            len(sentence.all("name", "value")) > 2
+            or wrote
+            or (asks and bool(sentence.has("role") or find_mention(sentence)))
+        )
     return sentence.has("thing", "name", "value", "facet", "list", "lift", "ordinal")
 
 

@@ -182,7 +182,7 @@ def _cost(token: Token) -> float:
         return 2.95
     if "corrected" in token.arguments:
         return 1.9
-    if "quoted" in token.arguments and token.text[0] != "《":
+    if token.arguments == ("quoted",) and token.text[0] != "《":
         return 3.9
     if token.tagged and token.kind == "name":
         return 0.6

@@ -3,7 +3,7 @@
 from actions import refusals
 from actions.linking import Linker, Meaning
 from bot.reading.tokens import Sentence, Token, use
-from cypher_templates.conditions import Between, Has, Simple
+from cypher_templates.conditions import MOST_NAMES, Between, Has, Numbered, Simple
 from geology.commodities import ORE_MINERALS
 from geology.ontology import DOER_ROLES, HOLDING_RELATIONS, TYPES
 from geology.regions import gazetteer, official_name
@@ -28,6 +28,7 @@ def read_values(sentence: Sentence, linker: Linker) -> None:
         elif token.text in gazetteer().widened_spellings:
             sentence.notes.append(f"“{token.text}”已撤销，按包含它的{meanings[0].names[0]}查找。")
     _join_addresses(sentence)
+    _read_number_ranges(sentence, linker)
     for token in sentence.all("value"):
         if token.kind == "value":
             _apply_comparison(sentence, token)
@@ -87,6 +88,22 @@ def _join_addresses(sentence: Sentence) -> None:
             (outer_name, *_), (inner_name, *_) = token.meanings[0].names, inner.meanings[0].names
             if outer_name in (inner_name, *gazetteer().ancestors(inner_name)):
                 use(token, *sentence.between(token, inner))
+
+
+def _read_number_ranges(sentence: Sentence, linker: Linker) -> None:
+    """档号000101至000105."""
+    for cue in sentence.all("to"):
+        first, last = sentence.before(cue), sentence.after(cue, "id")
+        if first.kind == last.kind == "value" and first.type == last.type == "holding":
+            plain = first.text.isdecimal() and last.text.isdecimal()
+            span = range(int(first.text), int(last.text) + 1) if plain else range(0)
+            if not 0 < len(span) <= MOST_NAMES:
+                raise refusals.unsupported(
+                    f"不是{MOST_NAMES}个以内连续数字的档号范围", first.text + cue.text + last.text
+                )
+            found = [name for number in span for name in linker.names.holdings_numbered(str(number))]
+            first.condition = (Numbered(names=tuple(found)),)
+            use(*sentence.between(first, last), last)
 
 
 def _apply_comparison(sentence: Sentence, token: Token) -> None:
