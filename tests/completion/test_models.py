@@ -45,6 +45,11 @@ def test_scores_depend_on_the_seed_and_not_on_the_batch(model):
         assert first.scores(everything[2:], relation, everything[[2, 1]]) == pytest.approx(table[2:, :0:-1], abs=1e-4)
 
 
+def test_a_relation_without_training_facts_can_still_be_scored(model):
+    [scorer] = model.train(SMALL.having(SMALL.triples[SMALL.triples[:, 1] == 0]), model.brief(0.01))
+    assert np.isfinite(scorer.scores(np.arange(3), 1, np.arange(3))).all()
+
+
 def test_the_manual_names_it(model):
     assert f"`{model.name}`" in (Path(__file__).parents[2] / "docs/completion.md").read_text(encoding="utf-8")
 

@@ -23,30 +23,30 @@ class Counting:
     def __init__(self, graph: Graph, learn: Callable[[csr_array, list[csr_array]], Guess]) -> None:
         self._graph = graph
         self._learn = learn
-        self._learnt: dict[int, tuple[Ints, Guess]] = {}
+        self._learnt: dict[int, Guess] = {}
 
     def scores(self, heads: Ints, relation: int, tails: Ints) -> Floats:
         backward, forward = divmod(relation, len(self._graph.relations))
         if backward:
             return self.scores(tails, forward, heads).T
-        values, guess = self._relation(forward)
+        values = self._graph.ends(forward)
         scores = np.full((len(heads), len(tails)), _NEVER, np.float32)
         if (taken := np.flatnonzero(np.isin(tails, values))).size:
+            guess = self._guess(forward, values)
             columns = np.searchsorted(values, tails[taken])
             step = max(1, _CHANCES_AT_ONCE // len(values))
             for start in range(0, len(heads), step):
                 scores[start : start + step, taken] = guess(heads[start : start + step])[:, columns].clip(_NEVER)
         return scores
 
-    def _relation(self, relation: int) -> tuple[Ints, Guess]:
+    def _guess(self, relation: int, values: Ints) -> Guess:
         if relation not in self._learnt:
             graph = self._graph
-            values = graph.ends(relation)
             answers = graph.links(relation)[:, values]
             filled = row_sizes(answers) > 0
             others = (graph.links(other) for other in range(2 * len(graph.relations)) if other != relation)
             clues = [links for links in others if row_sizes(links)[filled].any()]
-            self._learnt[relation] = values, self._learn(answers, clues)
+            self._learnt[relation] = self._learn(answers, clues)
         return self._learnt[relation]
 
 

@@ -45,7 +45,7 @@ class Model:
     def brief(self, effort: float = 1) -> Settings:
         """What it can do in the few seconds that `diwen suggest` gives it."""
         usual = self.for_archives[0]
-        # Adagrad, which trains on all entities at once, takes far larger rates than Adam.
+        # The softmax models train by Adagrad, which takes far larger rates than Adam.
         rate = 0.6 if usual.rate >= 0.1 else 0.03
         steps = ceil(_BRIEF_STEPS * effort)
         return replace(usual, dimension=32, epochs=_BRIEF_EPOCHS, steps=steps, checkpoints=1, rate=rate, negatives=5)
@@ -63,6 +63,7 @@ def _tbpnn(name: str, **shape: Any) -> Model:
 
 _COMPLEX = Settings(dimension=512, epochs=21, rate=0.1, batch=256, checkpoints=7, penalty=0.01, relation_weight=0.125)
 _SOFTMAX = Settings(dimension=256, epochs=12, rate=0.2, batch=256, checkpoints=6)
+_LONG_SOFTMAX = replace(_SOFTMAX, epochs=24, rate=0.05, dropout=0.2)
 _MARGIN = Settings(dimension=100, epochs=20, rate=3e-3, checkpoints=1, margin=4, negatives=5, norm=1, penalty=1)
 _SHORT_MARGIN = replace(_MARGIN, epochs=10)
 
@@ -77,13 +78,13 @@ MODELS = {
             "transe-softmax",
             "translations.train_softmax_transe",
             _grid(replace(_SOFTMAX, dimension=64, epochs=8, rate=0.6), {"epochs": 6, "rate": 0.2}),
-            _grid(_SOFTMAX),
+            (_LONG_SOFTMAX, *_grid(_SOFTMAX, {"dropout": 0.2}, {"rate": 0.05})),
             _PYKEEN,
         ),
         Model(
             "transe",
             "translations.train_transe",
-            _grid(_SHORT_MARGIN),
+            _grid(_SHORT_MARGIN, {"rate": 1e-2}),
             _grid(_MARGIN, {"margin": 2}, {"margin": 6}),
             _PYKEEN,
         ),
