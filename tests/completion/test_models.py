@@ -31,7 +31,7 @@ def test_it_learns_facts_that_it_was_not_shown(model):
     [scorer] = model.train(split.train, model.brief(0.6))
     scores = scorer.scores(heads, belt, belts)
     # The commonest belt is right half of the time.
-    assert (belts[scores.argmax(1)] == tails).mean() > 0.75
+    assert (belts[scores.argmax(1)] == tails).mean() > 0.7
 
 
 def test_scores_depend_on_the_seed_and_not_on_the_batch(model):

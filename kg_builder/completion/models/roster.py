@@ -13,6 +13,7 @@ from kg_builder.completion.models.settings import Settings
 
 _BRIEF_STEPS = 200
 _BRIEF_EPOCHS = 100
+_BRIEF_RATES = {"complex.train": 0.6, "translations.train_softmax_transe": 0.6, "tbpnn.train": 0.01}
 _TORCH = ("torch",)
 _PYKEEN = ("torch", "pykeen")
 
@@ -45,8 +46,7 @@ class Model:
     def brief(self, effort: float = 1) -> Settings:
         """What it can do in the few seconds that `diwen suggest` gives it."""
         usual = self.for_archives[0]
-        # The softmax models train by Adagrad, which takes far larger rates than Adam.
-        rate = 0.6 if usual.rate >= 0.1 else 0.03
+        rate = _BRIEF_RATES.get(self.trainer, 0.03)
         steps = ceil(_BRIEF_STEPS * effort)
         return replace(usual, dimension=32, epochs=_BRIEF_EPOCHS, steps=steps, checkpoints=1, rate=rate, negatives=5)
 
