@@ -52,6 +52,10 @@ services:
       RASA_URL: http://rasa:5005
       DIWEN_RASA_TOKEN: *rasa-token
       DIWEN_STAFF_TOKEN: ${DIWEN_STAFF_TOKEN:-}
+      DIWEN_ALLOWED_ORIGINS: ${DIWEN_ALLOWED_ORIGINS:-}
+      DIWEN_RATE_LIMIT: ${DIWEN_RATE_LIMIT:-}
+      DIWEN_QUESTION_LOG: ${DIWEN_QUESTION_LOG:-}
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     volumes: ["archive:/data"]
     networks: [inside, outside]
     ports: ["${DIWEN_HOST:-127.0.0.1}:${DIWEN_PORT:-8000}:8000"]
@@ -66,7 +70,7 @@ services:
     restart: unless-stopped
 
   # One-off: docker compose run --rm builder
-  builder:
+  builder: &builder
     <<: *unprivileged
     profiles: [build]
     build: *diwen-image
@@ -78,6 +82,17 @@ services:
     networks: [inside]
     depends_on:
       neo4j: {condition: service_healthy}
+
+  # The same on an NVIDIA GPU: docker compose run --rm builder-gpu
+  builder-gpu:
+    <<: *builder
+    profiles: [gpu]
+    build: {context: ., dockerfile: docker/diwen.Dockerfile, args: {EXTRAS: "[train]"}}
+    command: [build, /catalogue, --data, /data, --device, cuda]
+    deploy:
+      resources:
+        reservations:
+          devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
 volumes:
   graph:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from operator import attrgetter, le
 from typing import NamedTuple, Protocol, TypeVar
 
 
@@ -22,18 +23,22 @@ class Spanning(Protocol):
 
 
 SpanT = TypeVar("SpanT", bound=Spanning)
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def longest(spans: Iterable[SpanT]) -> list[SpanT]:
     """In reading order and without overlaps. The longer span wins, then the earlier, then the one given first."""
+    in_order = sorted(spans, key=_START)
+    if all(map(le, map(_END, in_order), map(_START, in_order[1:]))):
+        return in_order
     kept: list[SpanT] = []
     taken: set[int] = set()
-    for span in sorted(spans, key=lambda span: (span.start - span.end, span.start)):
+    for span in sorted(in_order, key=lambda span: (span.start - span.end, span.start)):
         places = range(span.start, span.end)
         if taken.isdisjoint(places):
             taken.update(places)
             kept.append(span)
-    return sorted(kept, key=lambda span: span.start)
+    return sorted(kept, key=_START)
 
 
 def any_of(words: Iterable[str]) -> str:

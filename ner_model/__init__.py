@@ -1,1 +1,1 @@
-"""The BERT-BiLSTM-CRF tagger: inference, and under `training` its text, training and export."""
+"""The taggers. `tagger` is what the product calls; `networks` and `training` need the `train` extra."""

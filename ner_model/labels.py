@@ -1,4 +1,4 @@
-"""What the shipped model tells apart. Scales, sheets, years and 档号 have exact forms, so rules read those."""
+"""What the shipped models tell apart. Scales, sheets, years and 档号 have exact forms, so rules read those."""
 
 MENTION_TYPES = (
     "region",
@@ -16,7 +16,6 @@ MENTION_TYPES = (
     "organisation",
     "person",
 )
-TAGS = ("O", *(f"{edge}-{type}" for type in MENTION_TYPES for edge in "BI"))
 INTENTS = ("search", "off_topic", "greeting", "help", "thanks")
 PARTS = ("request", "aside", "other_condition")
 """A search message is what is asked, the talk around it, and conditions that are not mentions, such as 品位高于1%."""

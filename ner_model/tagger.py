@@ -1,29 +1,26 @@
-"""Runs the exported BERT-BiLSTM-CRF."""
+"""Finds the ontology's types in documents and messages, with the shipped models and an archive's own."""
 
-import hashlib
-import json
-import os
-from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
+from geology.errors import InputError
 from geology.vocabulary import Mention, longest
-from ner_model.alphabet import Alphabet
-from ner_model.viterbi import Crf
-from ner_model.windows import overlapping_windows, windows
+from ner_model.description import DESCRIPTION_FILE, NETWORK_FILE, Description
+from ner_model.devices import choose_device
+from ner_model.labels import INTENTS, MENTION_TYPES, PARTS, WINDOW
+from ner_model.loading import fingerprint, load_model
+from ner_model.models import Model
+from ner_model.onnx_model import OnnxModel
+from ner_model.windows import overlapping_windows
 
-SHIPPED_MODEL = Path(__file__).with_name("model")
-NETWORK_FILE = "network.onnx"
-DESCRIPTION_FILE = "model.json"
-FORMAT_VERSION = 1
-_BATCH_CHARACTERS = 8192
-_NETWORK_CHARACTERS = 512
-"""The network runs fastest on slices of a batch that fit the processor's cache."""
+MENTION_MODEL = Path(__file__).with_name("shipped") / "mentions"
+"""Finds the mentions in titles, reports and questions alike."""
+MESSAGE_MODEL = MENTION_MODEL.with_name("messages")
+"""A deeper network, which runs only on messages, for their intent and parts."""
 
 
 class Parse(NamedTuple):
@@ -39,82 +36,66 @@ class Parse(NamedTuple):
 
 
 class Tagger:
-    """Reads folded text (`geology.text.fold`). Safe to share between threads."""
+    """Reads folded text (`geology.text.fold`). Safe to share between threads.
 
-    def __init__(self, folder: Path = SHIPPED_MODEL) -> None:
-        network, described = (folder / NETWORK_FILE).read_bytes(), (folder / DESCRIPTION_FILE).read_bytes()
-        self.version = hashlib.sha256(network + described).hexdigest()[:16]
-        description = json.loads(described)
-        self._window: int = description["window"]
-        self._intents: list[str] = description["intents"]
-        self._parts: list[str] = description["parts"]
-        self._types: list[str] = [tag[2:] for tag in description["tags"]]
-        self._inside = np.array([tag.startswith("I-") for tag in description["tags"]])
-        self._alphabet = Alphabet(description["alphabet"])
-        self._crf = Crf(**{name: np.array(weights, dtype=np.float32) for name, weights in description["crf"].items()})
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Batches run side by side, which is quicker than spreading one over the cores.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+    The model in `folder` finds the types that it was taught, and the shipped models do what it cannot.
+    """
+
+    def __init__(self, folder: Path | None = None, device: str = "cpu") -> None:
+        device = choose_device(device)
+        self._own = load_model(folder, device) if folder else None
+        self._left_to_shipped = set(MENTION_TYPES)
+        if self._own:
+            if not self._own.description.types:
+                raise InputError(
+                    f"{folder} 里模型的标签（{'、'.join(self._own.description.labels)}）都不对应图谱的类型。"
+                    f'请在它的 {DESCRIPTION_FILE} 里填写 "types"，例如 {{"ROC": "rock"}}。'
+                )
+            self._left_to_shipped -= set(self._own.description.types.values())
+        self._shipped = load_model(MENTION_MODEL, device)
+        self.version = fingerprint(MENTION_MODEL, *filter(None, [folder]))
 
     def tag(self, texts: Sequence[str]) -> list[list[Mention]]:
         """Each text's mentions in reading order, whatever else is in the call."""
-        cut = [list(windows(text, self._window)) for text in texts]
-        batches = _equal_length_batches({window.text for pieces in cut for window in pieces})
-        if len(batches) > 1:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                results = list(pool.map(self._tag_batch, batches))
-        else:
-            results = list(map(self._tag_batch, batches))
-        found = {text: mentions for result in results for text, mentions in result.items()}
-        tagged = []
-        for pieces in cut:
-            mentions = [
-                Mention(start + offset, end + offset, type)
-                for text, offset, owned in pieces
-                for start, end, type in found[text]
-                if start in owned
-            ]
-            tagged.append(longest(mentions) if any(window.owned.start for window in pieces) else mentions)
-        return tagged
+        if not self._own:
+            return self._shipped.tag(texts)
+        own = _typed(self._own, texts)
+        if not self._left_to_shipped:
+            return own
+        # On the same span the shipped model wins, since only it had both types to choose from.
+        return [
+            longest([*(mention for mention in shipped if mention.type in self._left_to_shipped), *mentions])
+            for shipped, mentions in zip(self._shipped.tag(texts), own, strict=True)
+        ]
 
     def parse(self, text: str) -> Parse:
         """Reads a message, which must not be empty."""
         parts, intents = [], []
-        for window in overlapping_windows(text, self._window):
-            part_scores, intent_scores = self._session.run(
-                ["parts", "intents"], {"characters": self._alphabet.encode([window.text])}
-            )
+        for window in overlapping_windows(text, WINDOW):
+            part_scores, intent_scores = self._message_model.run(["parts", "intents"], [window.text])
             parts.append(part_scores[0, window.owned.start : window.owned.stop])
-            intents.append(self._intents[int(intent_scores.argmax())])
+            intents.append(int(intent_scores.argmax()))
         odds = np.exp(np.concatenate(parts))
-        chances = dict(zip(self._parts, (odds / odds.sum(axis=1, keepdims=True)).T.tolist(), strict=True))
-        return Parse(text, self.tag([text])[0], min(intents, key=self._intents.index), chances)
+        chances = dict(zip(PARTS, (odds / odds.sum(axis=1, keepdims=True)).T.tolist(), strict=True))
+        return Parse(text, self._mentions_in_message(text), INTENTS[min(intents)], chances)
 
-    def _tag_batch(self, texts: list[str]) -> dict[str, list[tuple[int, int, str]]]:
-        characters = self._alphabet.encode(texts)
-        slices = np.array_split(characters, min(len(texts), -(-characters.size // _NETWORK_CHARACTERS)))
-        tags = self._crf.decode(np.concatenate([self._session.run(["tags"], {"characters": s})[0] for s in slices]))
-        inside = self._inside[tags]
-        continued = np.zeros_like(inside)
-        continued[:, :-1] = inside[:, 1:]
-        rows, starts = np.nonzero((tags > 0) & ~inside)
-        ends = np.nonzero((tags > 0) & ~continued)[1] + 1
-        mentions: dict[str, list[tuple[int, int, str]]] = {text: [] for text in texts}
-        columns = (column.tolist() for column in (rows, starts, ends, tags[rows, starts]))
-        for row, start, end, tag in zip(*columns, strict=True):
-            mentions[texts[row]].append((start, end, self._types[tag]))
-        return mentions
+    def _mentions_in_message(self, text: str) -> list[Mention]:
+        """A model that has never read a question only adds names where the shipped one finds none."""
+        (mentions,) = self._shipped.tag([text])
+        if not self._own:
+            return mentions
+        taken = {place for start, end, _ in mentions for place in range(start, end)}
+        further = [found for found in _typed(self._own, [text])[0] if taken.isdisjoint(range(found.start, found.end))]
+        return sorted(mentions + further)
+
+    @cached_property
+    def _message_model(self) -> OnnxModel:
+        return OnnxModel(Description.read(MESSAGE_MODEL), MESSAGE_MODEL / NETWORK_FILE)
 
 
-def _equal_length_batches(texts: set[str]) -> list[list[str]]:
-    by_length = defaultdict(list)
-    for text in texts:
-        by_length[len(text)].append(text)
+def _typed(model: Model, texts: Sequence[str]) -> list[list[Mention]]:
+    types = model.description.types
     return [
-        group[start : start + rows]
-        for length, group in by_length.items()
-        for rows in [max(1, _BATCH_CHARACTERS // length)]
-        for start in range(0, len(group), rows)
+        [Mention(start, end, types[label]) for start, end, label in mentions if label in types]
+        for mentions in model.tag(texts)
     ]

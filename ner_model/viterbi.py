@@ -1,31 +1,34 @@
-"""The CRF's best tag sequences, for a whole batch at once."""
+"""The CRF's best tag sequences, for a whole batch at once: in numpy, or in torch on any device."""
 
-from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Scores = NDArray[np.float32]
+Array = Any
+"""A numpy array or a torch tensor."""
 
 
-@dataclass(frozen=True)
-class Crf:
-    start_transitions: Scores
-    end_transitions: Scores
-    transitions: Scores
+class Transitions(NamedTuple):
+    start: Array
+    end: Array
+    between: Array
     """Indexed by the tag before, then the tag after."""
 
-    def decode(self, scores: Scores) -> NDArray[np.intp]:
-        """From scores by row, position and tag, the best tag for each row and position."""
-        rows, length, _ = scores.shape
-        # With the rows last, numpy's inner loops run over the longest axis.
-        best = np.ascontiguousarray(scores.transpose(1, 2, 0))
-        best[0] += self.start_transitions[:, None]
-        for position in range(1, length):
-            best[position] += (best[position - 1][:, None, :] + self.transitions[:, :, None]).max(axis=0)
-        tags = np.empty((length, rows), dtype=np.intp)
-        onward = self.end_transitions[:, None]
-        for position in reversed(range(length)):
-            tags[position] = (best[position] + onward).argmax(axis=0)
-            onward = self.transitions[:, tags[position]]
-        return tags.T
+
+def best_tags(scores: Array, lengths: Array, transitions: Transitions, library: ModuleType = np) -> Array:
+    """From scores by position, tag and row, which it overwrites: the tags by row and position, 0 past a row's end.
+
+    With the rows last, the inner loops run over the longest axis.
+    """
+    between = transitions.between
+    scores[0] += transitions.start[:, None]
+    for position in range(1, len(scores)):
+        scores[position] += library.amax(scores[position - 1][:, None, :] + between[:, :, None], 0)
+    backwards = []
+    onward = end = transitions.end[:, None]
+    for position in reversed(range(len(scores))):
+        tags = (scores[position] + onward).argmax(0) * (position < lengths)
+        backwards.append(tags)
+        onward = library.where(position < lengths, between[:, tags], end)
+    return library.stack(backwards[::-1], 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_SENTENCE = re.compile(r"[^。]+。?")
+_SENTENCE = re.compile(r"[^。\n]+。?")
 
 
 class Window(NamedTuple):
@@ -16,7 +16,7 @@ class Window(NamedTuple):
 
 
 def windows(text: str, size: int) -> Iterator[Window]:
-    """Each sentence is read on its own."""
+    """Each sentence is a window, unless it is too long. A line break parts the sentences of a labelled document."""
     for sentence in _SENTENCE.finditer(text):
         yield from overlapping_windows(sentence[0], size, sentence.start())
 

@@ -1,44 +1,80 @@
-"""Commands that run or train the tagger."""
+"""Commands that run the tagger. Those that make one are in `training`."""
 
+import gc
 import io
-import json
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from geology.errors import InputError
+from diwen.commands import training
+from diwen.commands.options import Device, Model, load_tagger
+
+if TYPE_CHECKING:
+    from kg_builder.extraction import Extractor
 
 app = typer.Typer()
-_LINES_AT_ONCE = 20_000
+app.add_typer(training.app)
+_CHARACTERS_AT_ONCE = 30_000
+_GROUPS_AT_ONCE = 2
 
 
 @app.command(help="对文本文件的每一行，输出一行 JSON：建图时会从中取得的事实。")
-def extract(file: Annotated[Path, typer.Argument(help="每行一条题名或提要。")]) -> None:
-    from kg_builder.extraction import Extractor
+def extract(
+    file: Annotated[Path, typer.Argument(help="每行一条题名或提要。")],
+    form: Annotated[
+        Literal["facts", "doccano", "bio"],
+        typer.Option("--format", help="doccano 和 bio 输出模型的预标注，校对后可用于 diwen train。"),
+    ] = "facts",
+    model: Model = None,
+    device: Device = "auto",
+) -> None:
+    if form != "facts":
+        from diwen.commands.labelled_files import prelabelled
+
+        sys.stdout.writelines(prelabelled(_groups_of_lines(file), form, model, device))
+        return
+    with _tuned_interpreter():
+        from kg_builder.extraction import Extractor
+
+        extractor = Extractor(load_tagger(model, device))
+        # The rules run on one group while the network reads another.
+        with ThreadPoolExecutor(_GROUPS_AT_ONCE) as pool:
+            sys.stdout.writelines(pool.map(partial(_facts_as_json, extractor), _groups_of_lines(file)))
+
+
+def _facts_as_json(extractor: "Extractor", texts: list[str]) -> str:
+    import orjson
+
+    printed = []
+    for text, facts in zip(texts, extractor.facts(texts), strict=True):
+        found = [{"type": type, "value": value, "start": start, "end": end} for type, value, start, end in facts]
+        printed.append(orjson.dumps({"text": text, "facts": found}, option=orjson.OPT_APPEND_NEWLINE))
+    return b"".join(printed).decode()
+
+
+@contextmanager
+def _tuned_interpreter() -> Iterator[None]:
+    """The network's threads must not wait long for the interpreter's lock, and there are no cycles to collect."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+        gc.freeze()  # or the exit would look through everything that was loaded
+        gc.enable()
+
+
+def _groups_of_lines(file: Path) -> Iterator[list[str]]:
     from kg_builder.text_files import read_text
 
-    lines = [line.removesuffix("\n") for line in io.StringIO(read_text(file), newline=None)]
-    extractor = Extractor()
-    for start in range(0, len(lines), _LINES_AT_ONCE):
-        texts = lines[start : start + _LINES_AT_ONCE]
-        for text, facts in zip(texts, extractor.facts(texts), strict=True):
-            print(json.dumps({"text": text, "facts": [fact._asdict() for fact in facts]}, ensure_ascii=False))
-
-
-@app.command(help="重新训练随软件发布的小模型。需要安装 train 附加依赖。")
-def train(
-    out: Annotated[Path, typer.Option(help="模型和断点写到这里；中断后重跑会接着训练。")],
-    corpora: Annotated[Path | None, typer.Option(help="公开语料所在的文件夹；不给则只用生成的文本。")] = None,
-    steps: Annotated[int, typer.Option(min=1, help="训练步数。")] = 16000,
-    seed: Annotated[int, typer.Option(help="随机种子。")] = 1,
-) -> None:
-    from diwen.terminal import progress_bars
-
-    try:
-        from ner_model.training.train import Settings, train
-    except ModuleNotFoundError as error:
-        raise InputError(f"训练需要 {error.name}。请先在项目目录运行：pip install '.[train]'") from error
-    with progress_bars() as progress:
-        train(corpora, out, Settings(steps=steps, seed=seed), lambda step, _: progress("训练", step, steps))
-    print(f"模型已写入 {out}。")
+    text = io.StringIO(read_text(file), newline=None)
+    while lines := text.readlines(_CHARACTERS_AT_ONCE):
+        yield [line.removesuffix("\n") for line in lines]

@@ -1,8 +1,9 @@
 """The public corpora that the shipped model may learn from, labelled with this project's types by rule."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+import zlib
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from geology.commodities import COMMODITY_RUN, read_commodities
@@ -12,6 +13,7 @@ from geology.text import fold
 from geology.vocabulary import Mention, any_of, longest
 from geology.work import METHODS, STAGES
 from ner_model.training.examples import Example
+from ner_model.training.labelled import read_labelled
 
 _GEO_NER_TYPES = {"ROC": "rock", "MIN": "mineral", "STR": "stratum", "GST": "structure", "GTM": "geologic_age"}
 _TOO_GENERAL = {
@@ -39,23 +41,37 @@ _SITE = re.compile(
 )
 _NO_SITE = re.compile(r"\0|地质|区域|县?城|重要|矿产|[东西南北中]部|\"|“|《|1[:/]")
 _ORE_CONTEXT = re.compile(r"[、及和]?[矿\0]|资源|普查|详查|勘[查探]|调查|评价|田|层")
+_HELD_OUT = 20
 
 
-def _lines(path: Path) -> list[str]:
+def _read(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8").splitlines()
+        return path.read_text(encoding="utf-8")
     except FileNotFoundError:
         raise InputError(f"找不到语料文件 {path}。") from None
 
 
+def _share(texts: Iterable[str], held_out: bool) -> list[str]:
+    return [text for text in texts if (zlib.crc32(text.encode()) % _HELD_OUT == 0) == held_out]
+
+
 class Corpora:
-    def __init__(self, folder: Path) -> None:
+    """`held_out` gives the titles, sentences and places that training never sees."""
+
+    def __init__(self, folder: Path, *, held_out: bool = False) -> None:
         regions = gazetteer()
         self._division = re.compile(any_of(name for name in regions.full_spellings if len(name) > 2))
         self._leading_division = re.compile(any_of([*regions.full_spellings, *regions.short_spellings]))
-        self.titles = list(filter(None, map(self._title, map(fold, _lines(folder / "titles/tibet.txt")))))
-        self.prose = list(self._prose(folder / "geo-ner/train.txt"))
-        places = {_PLACE_ENDING.sub("", line) for line in _lines(folder / "titles/xinjiang-places.txt")}
+        lines = _share(map(fold, _read(folder / "titles/tibet.txt").splitlines()), held_out)
+        titles = {text: self._title(text) for text in lines}
+        self.titles = list(filter(None, titles.values()))
+        geo_ner = read_labelled(_read(folder / "geo-ner" / ("dev.txt" if held_out else "train.txt")))
+        prose = {example.text: self._prose(example) for example in chain(*geo_ner.documents)}
+        self.prose = list(filter(None, prose.values()))
+        self.unlabelled = [text for text, example in (titles | prose).items() if text and not example]
+        """What the rules cannot label with confidence."""
+        villages = _read(folder / "titles/xinjiang-places.txt").splitlines()
+        places = _share({_PLACE_ENDING.sub("", line) for line in villages}, held_out)
         self.places = sorted(name for name in places if re.fullmatch(r"[^团连路区县市街矿队场\W\da-z]{2,7}", name))
         self.places += self.mentioned("site") * 3
 
@@ -64,9 +80,9 @@ class Corpora:
         return sorted({text for example in examples for text, label, _ in example.pieces() if label == type})
 
     def is_listed(self, word: str) -> bool:
-        return bool(self._listed(word + "矿") or self._leading_division.fullmatch(word))
+        return bool(self.listed(word + "矿") or self._leading_division.fullmatch(word))
 
-    def _listed(self, text: str) -> list[Mention]:
+    def listed(self, text: str) -> list[Mention]:
         """What the vocabularies can label with confidence."""
         found = [Mention(*match.span(), "method") for match in METHODS.pattern.finditer(text)]
         found += [Mention(*m.span(), "stage") for m in STAGES.pattern.finditer(text) if text[m.end() :][:1] != "线"]
@@ -96,7 +112,7 @@ class Corpora:
                 break
             divisions.append(Mention(*division.span(), "region"))
             position = division.end()
-        mentions = longest(divisions + self._listed(text))
+        mentions = longest(divisions + self.listed(text))
         masked = list(text)
         for mention in mentions:
             masked[mention.start] = "\0"
@@ -107,20 +123,18 @@ class Corpora:
             return None
         return Example(text, tuple(mentions))
 
-    def _prose(self, path: Path) -> Iterator[Example]:
-        for filled, lines in groupby(map(str.split, _lines(path)), key=bool):
-            rows = [(fold(row[0]), row[1]) for row in lines if len(row) == 2 and len(fold(row[0])) == 1]
-            text = "".join(character for character, _ in rows)
-            if not filled or _UNLABELLED.search(text):
-                continue
-            mentions, start = [], 0
-            for end, (_, tag) in enumerate(rows, 1):
-                start = end - 1 if tag[0] in "BS" else start
-                if tag[0] in "ES" and (type := self._type(tag[2:], text[start:end], text[end:])):
-                    mentions.append(Mention(start, end, type))
-            taken = {place for mention in mentions for place in range(mention.start, mention.end)}
-            listed = [m for m in self._listed(text) if taken.isdisjoint(range(m.start, m.end))]
-            yield Example(text, tuple(longest(mentions + [m for m in listed if text[m.end :][:1] not in "化石物"])))
+    def _prose(self, example: Example) -> Example | None:
+        text = example.text
+        if _UNLABELLED.search(text):
+            return None
+        mentions = [
+            Mention(start, end, type)
+            for start, end, label in example.mentions
+            if (type := self._type(label, text[start:end], text[end:]))
+        ]
+        taken = {place for mention in mentions for place in range(mention.start, mention.end)}
+        listed = [m for m in self.listed(text) if taken.isdisjoint(range(m.start, m.end))]
+        return Example(text, tuple(longest(mentions + [m for m in listed if text[m.end :][:1] not in "化石物"])))
 
     def _type(self, label: str, name: str, after: str) -> str | None:
         if label == "PLA":

@@ -1,10 +1,12 @@
 """A labelled text, as every source of training text yields it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from geology.text import fold
 from geology.vocabulary import Mention
+from ner_model.labels import WINDOW
+from ner_model.windows import windows
 
 
 class Piece(NamedTuple):
@@ -40,3 +42,23 @@ class Example(NamedTuple):
             pieces += [Piece(self.text[done:start]), Piece(self.text[start:end], type)]
             done = end
         return [*pieces, Piece(self.text[done:])]
+
+    def names(self) -> list[str]:
+        return [self.text[start:end] for start, end, _ in self.mentions]
+
+    def in_windows(self) -> Iterator["Example"]:
+        """The stretches that a model would read, each with what it holds of the mentions."""
+        first = 0
+        for text, offset, _ in windows(self.text, WINDOW):
+            while first < len(self.mentions) and self.mentions[first].end <= offset:
+                first += 1
+            inside = [
+                Mention(max(0, start - offset), min(len(text), end - offset), type)
+                for start, end, type in self.mentions[first : first + len(text)]
+                if start < offset + len(text)
+            ]
+            yield Example(text, tuple(inside))
+
+
+Document = list[Example]
+"""Sentences that belong together, in order."""

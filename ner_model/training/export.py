@@ -1,82 +1,43 @@
-"""Writes a trained network as the int8 ONNX folder that `ner_model.tagger` loads."""
+"""Writes a saved network as ONNX, which runs on a CPU without torch."""
 
 import json
+import logging
 import warnings
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import numpy as np
 import onnx
 import torch
-from numpy.typing import NDArray
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization import quantize_dynamic
 
-from ner_model.alphabet import Alphabet
-from ner_model.labels import INTENTS, PARTS, TAGS, WINDOW
-from ner_model.tagger import DESCRIPTION_FILE, FORMAT_VERSION, NETWORK_FILE, Tagger
-from ner_model.training.examples import Example
-from ner_model.training.network import BertBiLstmCrf
-from ner_model.training.scoring import mention_scores
-
-_CALIBRATION_TEXTS = 400
+from geology.errors import InputError
+from ner_model.description import BASELINES, GRAPHS, NETWORK_FILE, WEIGHTS_FILE, Description
+from ner_model.networks.network import Network
 
 
-class _Calibration(CalibrationDataReader):  # type: ignore[misc]
-    def __init__(self, alphabet: Alphabet, examples: Sequence[Example]) -> None:
-        self._inputs = ({"characters": alphabet.encode([example.text])} for example in examples)
-
-    def get_next(self) -> dict[str, NDArray[np.int64]] | None:
-        return next(self._inputs, None)
-
-
-def export(
-    network: BertBiLstmCrf, alphabet: Alphabet, held_out: Sequence[Example], out: Path, settings: Mapping[str, Any]
-) -> None:
-    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        unquantised = Path(folder, NETWORK_FILE)
-        rows = {0: "batch", 1: "length"}
+def export(folder: Path, *, int8: bool = False) -> Path:
+    description = Description.read(folder)
+    if description.architecture in (*GRAPHS, *BASELINES):
+        raise InputError(f"只有 bert- 开头的结构可以导出为 ONNX；{description.architecture} 可直接用 --model 指定。")
+    if not (folder / WEIGHTS_FILE).exists():
+        raise InputError(f"{folder} 里没有 {WEIGHTS_FILE}，无法导出。")
+    network = Network.load(description, folder / WEIGHTS_FILE)
+    inputs = ["characters", "hints"] if description.dictionary else ["characters"]
+    outputs = ["tags", "parts", "intents"] if description.messages else ["tags"]
+    axes = {name: {0: "row"} if name == "intents" else {0: "row", 1: "position"} for name in inputs + outputs}
+    with TemporaryDirectory(dir=folder) as scratch, warnings.catch_warnings(action="ignore"):
+        path = Path(scratch, NETWORK_FILE)
+        sample = tuple(torch.ones(2, 7, dtype=torch.int64) for _ in inputs)
         torch.onnx.export(
-            network,
-            (torch.ones(2, 7, dtype=torch.int64),),
-            unquantised,
-            input_names=["characters"],
-            output_names=["tags", "parts", "intents"],
-            dynamic_axes={"characters": rows, "tags": rows, "parts": rows, "intents": {0: "batch"}},
-            dynamo=False,
+            network, sample, path, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False
         )
-        # Scales fixed by calibration, unlike dynamic ones, give a text the same tags in any batch.
-        quantize_static(
-            unquantised,
-            out / NETWORK_FILE,
-            _Calibration(alphabet, held_out[:_CALIBRATION_TEXTS]),
-            op_types_to_quantize=["MatMul", "Gather"],
-            nodes_to_quantize=_weighted_encoder_nodes(unquantised),
-            activation_type=QuantType.QUInt8,
-            per_channel=True,
-            reduce_range=True,
-            extra_options={"OpTypesToExcludeOutputQuantization": ["MatMul"]},
-        )
-    description = {
-        "format": FORMAT_VERSION,
-        "settings": settings,
-        "window": WINDOW,
-        "tags": TAGS,
-        "parts": PARTS,
-        "intents": INTENTS,
-        "alphabet": alphabet.characters,
-        "crf": {name: weights.double().round(decimals=4).tolist() for name, weights in network.crf.named_parameters()},
-    }
-    _write(out, description)
-    _write(out, description | {"held_out_scores": mention_scores(Tagger(out), held_out[_CALIBRATION_TEXTS:])})
-
-
-def _weighted_encoder_nodes(path: Path) -> list[str]:
-    graph = onnx.load(path).graph
-    weights = {weight.name for weight in graph.initializer}
-    return [node.name for node in graph.node if node.name.startswith("/encoder") and weights.intersection(node.input)]
-
-
-def _write(out: Path, description: Mapping[str, Any]) -> None:
-    (out / DESCRIPTION_FILE).write_text(json.dumps(description, ensure_ascii=False) + "\n", encoding="utf-8")
+        if int8:
+            logging.disable(logging.WARNING)
+            # Seven bits, since processors without VNNI overflow on eight.
+            quantize_dynamic(path, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True)
+            logging.disable(logging.NOTSET)
+        exported = onnx.load(path)
+        transitions = json.dumps([part.tolist() for part in network.crf.allowed()])
+        onnx.helper.set_model_props(exported, {"transitions": transitions, "precision": "int8" if int8 else "fp32"})
+        onnx.save(exported, path)
+        return path.replace(folder / NETWORK_FILE)

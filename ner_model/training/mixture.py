@@ -1,8 +1,7 @@
-"""The mix of generated and public text that the shipped model learns from."""
+"""The mix of generated and public text that the shipped models learn from."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 import jieba
@@ -12,27 +11,51 @@ from ner_model.training.corpora import Corpora
 from ner_model.training.examples import Example, Piece
 from ner_model.training.grammar import Grammar
 from ner_model.training.names import Names
+from ner_model.training.rewording import Rewording
 
-_GENERATED = {"title": 24, "sentence": 20, "search": 50, "off_topic": 4, "greeting": 0.5, "help": 0.7, "thanks": 0.5}
-_PUBLIC = {"real_title": 14, "prose": 7}
+MENTIONS = {
+    "title": 24,
+    "sentence": 20,
+    "long_sentence": 4,
+    "real_title": 14,
+    "prose": 6,
+    "taught": 4,
+    "search": 45,
+    "off_topic": 3,
+}
+MESSAGES = {"search": 72, "off_topic": 8, "greeting": 0.7, "help": 1, "thanks": 0.7}
+MESSAGES |= {"title": 8, "sentence": 6, "real_title": 6, "prose": 2}
 _SWAPPED = {"site": "place", "rock": "rock_word", "mineral": "mineral_word"}
 
 
-def mixture(corpora_folder: Path | None, seed: int) -> Iterator[Example]:
-    """An endless, repeatable stream. Without the corpora it is all generated."""
+def mixture(
+    shares: Mapping[str, float],
+    corpora: Corpora | None,
+    seed: int,
+    taught: Sequence[Example] = (),
+    *,
+    reword: bool = False,
+) -> Iterator[Example]:
+    """An endless, repeatable stream. `shares` weighs rules of the grammars, and whatever real text there is."""
     random = Random(seed)
-    corpora = Corpora(corpora_folder) if corpora_folder else None
     names = _names(random, corpora)
     grammar = Grammar(names.lists, random)
-    shares = _GENERATED | (_PUBLIC if corpora else {})
+    rewording = Rewording(random)
+    titles, prose = (corpora.titles, corpora.prose) if corpora else ([], [])
+    real = {"real_title": titles, "prose": prose, "taught": taught}
+    sources = [source for source in shares if real.get(source, True)]
+    weights = [shares[source] for source in sources]
     while True:
-        (source,) = random.choices(list(shares), list(shares.values()))
-        if corpora and source in _PUBLIC:
-            example = random.choice(corpora.titles if source == "real_title" else corpora.prose)
+        (source,) = random.choices(sources, weights)
+        if source in real:
+            example = random.choice(real[source])
             if random.random() < 0.65:
                 example = _with_other_names(example, names)
+        elif source in INTENTS:
+            pieces = grammar.expand(source)
+            example = Example.join(rewording.vary(pieces) if reword and source == "search" else pieces, source)
         else:
-            example = Example.join(grammar.expand(source), source if source in INTENTS else None)
+            example = Example.join(grammar.expand(source))
         if 0 < len(example.text) <= WINDOW:
             yield example
 

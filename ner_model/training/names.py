@@ -7,6 +7,7 @@ from random import Random
 from geology.commodities import CLASS_OF, COMMODITIES
 from geology.regions import gazetteer
 from geology.work import METHODS, STAGES
+from ner_model.training.rewording import common_verbs, words_by_kind
 
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆"
@@ -86,6 +87,7 @@ class Names:
             "stage_word": self._from([*STAGES.meanings, "祥查"]),
             "rock_word": self._from(_ROCKS * (1 + len(rocks) // len(_ROCKS)) + list(rocks)),
             "mineral_word": self._from(_MINERALS * (1 + len(minerals) // len(_MINERALS)) + list(minerals)),
+            "verb": self._from(common_verbs()),
             "word": self._from([*_WORDS, *words]),
         }
 
@@ -96,6 +98,10 @@ class Names:
         return "".join(self._random.choices(letters, k=self._random.randint(least, most)))
 
     def place(self) -> str:
+        if self._random.random() < 0.12:
+            # Hills and gullies are named after anything at all.
+            noun = self._random.choice(words_by_kind()["n"])[:2]
+            return noun + self._random.choice(["", "", "", "", *"东西南北"]) + self._random.choice(_PLACE_TAILS)
         draw = self._random.random()
         if draw < 0.45 and self._places:
             return self._random.choice(self._places)

@@ -1,110 +1,121 @@
-"""Trains the small tagger. An interrupted run carries on from its last checkpoint."""
+"""Trains any architecture on labelled text, and saves it with the record of its run."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
-from itertools import islice
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import torch
-from torch import Tensor
-from torch.nn.functional import cross_entropy
 
-from ner_model.alphabet import UNKNOWN, Alphabet, usual_alphabet
-from ner_model.labels import INTENTS, PARTS, TAGS
-from ner_model.training.examples import Example
+from geology.errors import InputError
+from ner_model import description as files
+from ner_model.alphabet import usual_characters
+from ner_model.baselines.choice import BASELINE_OF
+from ner_model.description import BASELINES, GRAPHS, Description, write_json
+from ner_model.dictionary import commonest_labels
+from ner_model.loading import load_model
+from ner_model.networks.network import Network
+from ner_model.networks.starting import full_size_network, small_network
+from ner_model.training.batches import corpus_batches
 from ner_model.training.export import export
-from ner_model.training.mixture import mixture
-from ner_model.training.network import BertBiLstmCrf, borrow_embeddings, small_network
-
-_BATCH_CHARACTERS = 1200
-_CHECKPOINT_EVERY = 250
-_PART_WEIGHT = 0.3
-_UNLABELLED = -100
+from ner_model.training.fitting import CHECKPOINT_FILE, FROZEN_FILE, Course, fit
+from ner_model.training.material import Material
+from ner_model.training.runs import Point, Record, Report, digest, point
+from ner_model.training.scoring import Seen, score
+from ner_model.training.settings import Settings
 
 
-@dataclass(frozen=True)
-class Settings:
-    steps: int = 16000
-    seed: int = 1
-    width: int = 192
-    layers: int = 2
-    pretrained: bool = True
-    """Whether to start from the full-size encoder's embeddings, which have to be downloaded."""
+def train(material: Material, out: Path, settings: Settings, report: Report, device: str = "cpu") -> Record:
+    gold, examples = list(chain(*material.train)), list(chain(*material.train, *material.taught))
+    labels = sorted({mention.type for example in examples for mention in example.mentions})
+    if not labels:
+        raise InputError("训练文本里没有任何标注。")
+    types = {label: material.types[label] for label in labels if label in material.types}
+    description = Description(settings.architecture, labels, types)
+    seen = Seen()
+    seen.note(examples)
+    characters = sum(len(example.text) for example in examples)
+    data = material.summary()
+
+    with saving(out) as folder:
+        if settings.architecture in BASELINES:
+            began = time.process_time()
+            windows = [window for example in examples for window in example.in_windows()]
+            learnt = BASELINE_OF[settings.architecture].learn(windows, labels, settings.seed)
+            seconds = time.process_time() - began
+            description.write(folder)
+            (folder / files.BASELINE_FILE).write_bytes(learnt)
+            curve = [point(characters, seconds, score(load_model(folder), material.dev, seen))]
+        else:
+            alphabet = usual_characters("".join(example.text for example in examples))
+            names = commonest_labels((each.text, each.mentions) for each in gold) if settings.dictionary else {}
+            network = start(replace(description, alphabet=alphabet, dictionary=names), settings).to(device)
+            course = Course(
+                corpus_batches([*material.train, *material.taught], settings),
+                max(1, round(settings.epochs * characters)),
+                material.dev,
+                seen,
+                digest(asdict(settings), data),
+                Counter(name for example in gold for name in example.names()),
+            )
+            curve = fit(network, course, settings, out, report)
+            save(network, folder)
+        return finish(folder, settings, data, curve, material, seen, device)
 
 
-def train(corpora: Path | None, out: Path, settings: Settings, report: Callable[[int, float], None]) -> None:
-    """Writes the finished model to `out`, calling `report` with each step and its loss."""
+def start(description: Description, settings: Settings) -> Network:
     torch.manual_seed(settings.seed)
-    alphabet = usual_alphabet()
-    network = small_network(len(alphabet.characters), settings.width, settings.layers)
-    optimiser = _optimiser(network)
-    warm_up = max(1, settings.steps // 30)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm_up, 1.5 * (1 - step / settings.steps), 1.0)
+    if not (settings.full_size and settings.bert):
+        return small_network(description, settings.width, settings.layers, settings.dropout, settings.bert)
+    network = full_size_network(description, settings.dropout, settings.bert)
+    if settings.frozen >= (layers := network.description.encoder["num_hidden_layers"]):
+        raise InputError(f"{settings.bert} 共 {layers} 层，--frozen 至多是 {layers - 1}。")
+    return network
+
+
+@contextmanager
+def saving(out: Path) -> Iterator[Path]:
+    """A folder whose files replace the model in `out` once they are all written."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        scratch = TemporaryDirectory(dir=out, prefix=".saving-")
+    except OSError as error:
+        raise InputError(f"无法写入文件夹 {out}：{error.strerror}。请另选一个 --out。") from error
+    with scratch:
+        yield Path(scratch.name)
+        for name in (files.NETWORK_FILE, files.WEIGHTS_FILE, files.BASELINE_FILE, CHECKPOINT_FILE, FROZEN_FILE):
+            (out / name).unlink(missing_ok=True)
+        for path in list(Path(scratch.name).iterdir()):
+            path.replace(out / path.name)
+
+
+def save(network: Network, folder: Path, *, int8: bool = False) -> None:
+    network.description.write(folder)
+    network.save(folder / files.WEIGHTS_FILE)
+    if network.description.architecture not in GRAPHS:
+        export(folder, int8=int8)
+
+
+def finish(
+    folder: Path, settings: Settings, data: dict[str, Any], curve: list[Point], held: Material, seen: Seen, device: str
+) -> Record:
+    """Scores the model as it was saved, and writes the record."""
+    model = load_model(folder, device)
+    record = Record(
+        version=version("diwen"),
+        settings=asdict(settings),
+        data=data,
+        device=device,
+        curve=curve,
+        dev=score(model, held.dev, seen),
+        test=score(model, held.test, seen) if held.test else None,
     )
-    parts = {"network": network, "optimiser": optimiser, "schedule": schedule}
-    out.mkdir(parents=True, exist_ok=True)
-    checkpoint = out / "checkpoint.pt"
-    saved = torch.load(checkpoint) if checkpoint.exists() else None
-    if saved and saved["settings"] == asdict(settings):
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])  # type: ignore[attr-defined]
-    elif settings.pretrained:
-        borrow_embeddings(network, alphabet.characters)
-
-    done = schedule.last_epoch
-    for step, batch in enumerate(islice(_batches(mixture(corpora, settings.seed)), done, settings.steps), done + 1):
-        loss = _loss(network, alphabet, batch)
-        optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimiser.step()
-        schedule.step()
-        report(step, loss.item())
-        if step % _CHECKPOINT_EVERY == 0 or step == settings.steps:
-            state = {name: part.state_dict() for name, part in parts.items()}  # type: ignore[attr-defined]
-            torch.save(state | {"settings": asdict(settings)}, partial := checkpoint.with_suffix(".part"))
-            partial.replace(checkpoint)
-
-    held_out = list(islice(mixture(corpora, settings.seed + 1), 4000))
-    export(network.eval(), alphabet, held_out, out, asdict(settings) | {"public_corpora": corpora is not None})
-
-
-def _optimiser(network: BertBiLstmCrf) -> torch.optim.AdamW:
-    rates = {"encoder.encoder": 1e-3, "crf": 2e-2, "": 3e-3}
-    groups = defaultdict(list)
-    for name, parameter in network.named_parameters():
-        groups[next(rate for prefix, rate in rates.items() if name.startswith(prefix))].append(parameter)
-    return torch.optim.AdamW([{"params": group, "lr": rate} for rate, group in groups.items()], fused=True)
-
-
-def _batches(examples: Iterator[Example]) -> Iterator[list[Example]]:
-    """Texts of one length each."""
-    waiting = defaultdict(list)
-    for example in examples:
-        length = len(example.text)
-        waiting[length].append(example)
-        if len(waiting[length]) >= min(_BATCH_CHARACTERS // length, 96):
-            yield waiting.pop(length)
-
-
-def _loss(network: BertBiLstmCrf, alphabet: Alphabet, batch: list[Example]) -> Tensor:
-    characters = torch.from_numpy(alphabet.encode([example.text for example in batch]))
-    # Blanked and mistyped characters teach the model to lean on context.
-    noise = torch.rand(characters.shape)
-    noise[[bool(example.intent) for example in batch]] /= 2.5
-    characters[noise < 0.02] = UNKNOWN
-    characters = torch.where(noise < 0.013, torch.randint_like(characters, len(alphabet.characters)), characters)
-    tags = [[0] * len(example.text) for example in batch]
-    for row, example in zip(tags, batch, strict=True):
-        for start, end, type in example.mentions:
-            row[start:end] = [TAGS.index(f"B-{type}")] + [TAGS.index(f"I-{type}")] * (end - start - 1)
-    intents = torch.tensor([INTENTS.index(example.intent) if example.intent else _UNLABELLED for example in batch])
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-        tag_scores, part_scores, intent_scores = network(characters)
-    tagging = -network.crf(tag_scores.float(), torch.tensor(tags), reduction="sum")
-    parts = [list(map(PARTS.index, example.parts)) or [_UNLABELLED] * len(example.text) for example in batch]
-    parting = cross_entropy(part_scores.float().transpose(1, 2), torch.tensor(parts), reduction="sum")
-    total: Tensor = tagging + _PART_WEIGHT * parting + cross_entropy(intent_scores.float(), intents, reduction="sum")
-    return total / characters.numel()
+    seen.write(folder)
+    write_json(folder / files.RECORD_FILE, record)
+    return record

@@ -25,6 +25,7 @@ def extractor():
         ("完成磁测。建议下一步开展1:2000地质填图，钻探验证后转入详查。", "method:磁法测量"),
         ("槽探已完成，钻探尚未实施。", "method:槽探"),
         ("未做钻探，仅开展了槽探。", "method:槽探"),
+        ("西藏盐湖硼矿研究报告", "region:西藏自治区 commodity:硼"),
         ("", ""),
     ],
 )
@@ -44,3 +45,39 @@ def test_offsets_point_at_the_mention_as_written(extractor, prefix):
         "普查": "普查",
         "1:50000": "１：５萬",
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "原设计的坑探因故取消。完成槽探。",
+        "完成槽探。设计钻探2000米，实际未施工。",
+        "完成槽探。建议：1、开展激电测量；2、通过钻探验证。",
+        "完成槽探，计划明年开展钻探。",
+        "完成槽探，准备开展重力测量。",
+        "完成槽探，该区尚无钻探工程控制。",
+        "完成槽探，需进一步开展钻探工作。",
+        "为详查提供依据，完成了槽探。",
+        "完成槽探，如条件允许，再施工坑探。",
+        "完成槽探，异常待钻探验证。",
+        "完成槽探，钻探、坑探均未开展。",
+        "按计划开展了槽探。",
+        "根据专家建议，补做了槽探。",
+        "未见矿的槽探工程有三个。",
+        "施工槽探500立方米，未完成。",
+        "无名沟槽探资料",
+    ],
+)
+def test_only_work_that_was_done_is_a_fact(extractor, text):
+    (facts,) = extractor.facts([text])
+    assert [fact.value for fact in facts if fact.type in ("method", "stage")] == ["槽探"]
+
+
+def test_a_whole_report_gives_the_facts_of_its_sentences(extractor):
+    sentences = ["😀矿区出露青石岭组，岩性为砂岩。", "未开展钻探。", "完成1：2000 地质填图 3.5km²。"] * 300
+    report = "".join(sentences)
+    whole, *parts = extractor.facts([report, *sentences])
+    assert len(whole) == 4 * 300
+    assert [report[fact.start : fact.end] for fact in whole] == [
+        text[fact.start : fact.end] for text, facts in zip(sentences, parts, strict=True) for fact in facts
+    ]

@@ -1,12 +1,16 @@
+import json
+import shutil
 from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
 
-from ner_model.tagger import Tagger
-from ner_model.training.mixture import mixture
-from ner_model.training.scoring import mention_scores
-from ner_model.viterbi import Crf
+from geology.errors import InputError
+from ner_model.loading import load_model
+from ner_model.tagger import MENTION_MODEL, MESSAGE_MODEL, Tagger
+from ner_model.training.mixture import MENTIONS, MESSAGES, mixture
+from ner_model.training.scoring import score
+from ner_model.viterbi import Transitions, best_tags
 from ner_model.windows import overlapping_windows
 
 
@@ -17,11 +21,23 @@ def tagger():
 
 @pytest.fixture(scope="module")
 def unseen_examples():
-    return list(islice(mixture(None, seed=77), 600))
+    return list(islice(mixture(MENTIONS, None, seed=77), 600))
 
 
-def test_the_shipped_model_fits_the_grammars(tagger, unseen_examples):
-    assert mention_scores(tagger, unseen_examples)["all"] > 0.96
+@pytest.mark.parametrize(("folder", "shares"), [(MENTION_MODEL, MENTIONS), (MESSAGE_MODEL, MESSAGES)])
+def test_the_shipped_models_fit_the_grammars(folder, shares):
+    examples = [[example] for example in islice(mixture(shares, None, seed=78), 600)]
+    assert score(load_model(folder), examples, None)["all"]["f1"] > 0.96
+
+
+def test_the_weights_for_the_gpu_are_those_of_the_exported_model(tagger, unseen_examples):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from ner_model.networks.network import Network
+    from ner_model.networks.torch_model import TorchModel
+
+    network = Network.load(load_model(MENTION_MODEL).description, MENTION_MODEL / "weights.safetensors")
+    texts = [example.text for example in unseen_examples[:200]]
+    assert TorchModel(network.half()).tag(texts) == tagger.tag(texts)
 
 
 def test_a_line_gets_the_same_tags_alone_and_in_a_batch(tagger, unseen_examples):
@@ -51,7 +67,7 @@ def test_viterbi_finds_the_best_path():
         return start[path[0]] + row[range(5), path].sum() + steps + end[path[-1]]
 
     best = [list(max(product(range(3), repeat=5), key=lambda path: total(row, path))) for row in scores]
-    assert Crf(start, end, transitions).decode(scores).tolist() == best
+    assert best_tags(scores.transpose(1, 2, 0), np.full(20, 5), Transitions(start, end, transitions)).tolist() == best
 
 
 @pytest.mark.parametrize(
@@ -75,3 +91,19 @@ def test_the_parts_of_a_message(tagger):
     assert parse.chance("aside", 0, first - 1) > 0.5
     assert parse.chance("request", first, second) > 0.5
     assert parse.chance("other_condition", second, second + len(condition)) > 0.5
+
+
+def test_an_archive_s_model_leaves_the_rest_of_a_message_to_the_shipped_one(tagger, trained):
+    own, message = Tagger(trained()), "富蕴县有哪些花岗岩里的金矿资料"
+    assert own.parse(message) == tagger.parse(message)
+    assert own.version != tagger.version
+
+
+def test_a_model_whose_labels_have_no_types_is_refused(trained, tmp_path):
+    folder = shutil.copytree(trained("dictionary"), tmp_path / "model")
+    description = json.loads((folder / "model.json").read_bytes())
+    (folder / "model.json").write_text(json.dumps(description | {"types": {}}))
+    with pytest.raises(InputError, match="ROC、STR"):
+        Tagger(folder)
+    with pytest.raises(InputError, match="模型文件夹"):
+        Tagger(tmp_path)

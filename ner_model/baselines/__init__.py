@@ -1,0 +1,1 @@
+"""The classic taggers that the networks are compared with."""

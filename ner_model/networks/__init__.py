@@ -1,0 +1,1 @@
+"""The neural architectures, in torch."""
