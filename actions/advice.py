@@ -1,5 +1,6 @@
 """What to say beside an answer: why it is empty, what it may have missed, and what can be asked next."""
 
+from actions.inferences import mark_inferences
 from actions.replies import AnswerReply, BooleanReply, CountReply, HoldingsReply
 from actions.results import Results
 from actions.wording import row_count
@@ -29,6 +30,7 @@ def advise(reply: AnswerReply, query: Query, values: list[str], results: Results
     _mention_titles(reply, query, results)
     if query.facet and query.branches and all(branch.absent for branch in query.branches):
         reply.notes.append(f"一份资料也没有的{facet_name(query.facet)}未计入。")
+    mark_inferences(reply, query, results)
 
 
 def _suggest(reply: AnswerReply, query: Query, total: int, results: Results) -> None:

@@ -1,7 +1,7 @@
 """Everything about one holding, person or unit."""
 
 from actions.replies import Detail, Group, HoldingsReply
-from actions.results import Results
+from actions.results import Results, marked
 from cypher_templates.conditions import Has
 from cypher_templates.query import Facet, Query
 from geology.ontology import HOLDING_RELATIONS, TYPES
@@ -15,7 +15,11 @@ def profile(query: Query, listing: HoldingsReply, results: Results) -> list[Deta
         return _of_agent(agents[0], query, results)
     if listing.total == 1 and listing.holdings:
         return [
-            Detail(label=HOLDING_RELATIONS[role].chinese, values=[v for v, _ in facts], sources=[s for _, s in facts])
+            Detail(
+                label=HOLDING_RELATIONS[role].chinese,
+                values=[marked(*fact) for fact in facts],
+                sources=[s for _, s in facts],
+            )
             for role, facts in results.facts(listing.holdings[0].id).items()
         ]
     return _overview(query, results)

@@ -64,6 +64,9 @@ class Answer(_Reply):
     cypher: str = ""
     params: dict[str, Any] = {}
     notes: list[str] = Field(default=[], description="Corrections and caveats; `headline` has them too.")
+    inferred: dict[str, list[str]] = Field(
+        default={}, description="By 档号, the facts behind this answer that staff accepted and no source records."
+    )
     offset: int = Field(default=0, description="How many rows came on earlier pages.")
     display: Display | None = Field(default=None, description="Only where the request asks for it.")
 

@@ -12,6 +12,7 @@ from cypher_templates.query import Facet, Query, Ranking
 from cypher_templates.statements import Way
 from cypher_templates.writer import Statement
 from geology.ontology import HOLDING_RELATIONS
+from graph_store.contents import INFERRED
 from graph_store.views import View
 
 _YEARS = Facet(type="year", roles=("year",))
@@ -25,6 +26,14 @@ class Link(NamedTuple):
     type: str
     value: str
     source: str
+
+    @property
+    def shown(self) -> str:
+        return marked(self.value, self.source)
+
+
+def marked(value: str, source: str) -> str:
+    return value + "（推断）" * (source == INFERRED)
 
 
 def numbered(numbers: Iterable[str]) -> Query:

@@ -10,8 +10,7 @@ import csv
 import sys
 import tempfile
 import time
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -21,7 +20,7 @@ import torch
 from benchmarks.unit_spellings import REPORTED, Archive, make_archive, pair_scores, slip
 from geology.text import fold
 from geology.units import merge_spellings
-from kg_builder.alignment.evidence import clues_of
+from kg_builder.alignment.evidence import count_clues
 from kg_builder.alignment.matching.attre import Settings, embed
 from kg_builder.alignment.matching.encoders import ENCODERS
 from kg_builder.alignment.matching.matches import THRESHOLDS, Match, Matcher, Vectors
@@ -42,14 +41,14 @@ def units(shared: Path) -> None:
         + [Claim("leader", "person", row["项目负责人"])]
         for row in _rows(shared / "exam/catalogue.csv")
     ]
-    names = merge_units(_clues(exam)).names
+    names = merge_units(count_clues(exam)).names
     print(f"The exam catalogue: {len(names)} spellings, {len(set(names.values()))} units.\n")
 
     archives = [make_archive(REPORTED, seed) for seed in _SEEDS]
     sizes = (mean(len(each.holdings) for each in archives), mean(len(each.truth) for each in archives))
     print("Each of five archives has about {:,.0f} holdings and {:,.0f} spellings.\n".format(*sizes))
     print("| Merged by | Precision | Recall |\n|---|---|---|")
-    mergings = [merge_units(_clues(archive.holdings)) for archive in archives]
+    mergings = [merge_units(count_clues(archive.holdings)) for archive in archives]
     for label, merged in {
         "rules alone": [merge_spellings(archive.truth) for archive in archives],
         "a build": [merging.names for merging in mergings],
@@ -111,7 +110,7 @@ def catalogues(shared: Path) -> None:
 
 def scale(shared: Path) -> None:
     archive = make_archive(REPORTED, _SEEDS[0], scale=8)
-    clues, start = _clues(archive.holdings), time.process_time()
+    clues, start = count_clues(archive.holdings), time.process_time()
     merge_units(clues)
     seconds = time.process_time() - start
     print(f"Merging {len(clues):,} spellings of {len(archive.holdings):,} holdings: {seconds:.1f} s")
@@ -150,14 +149,6 @@ def _align(left: list[dict[str, str]], right: list[dict[str, str]]) -> list[Matc
 
 def _embed(matcher: Matcher, settings: Settings) -> Vectors:
     return embed(matcher.left, matcher.right, settings, lambda step, done, total: None)
-
-
-def _clues(holdings: Iterable[list[Claim]]) -> dict[str, Counter[str]]:
-    clues: dict[str, Counter[str]] = defaultdict(Counter)
-    for facts in holdings:
-        for spelling, found in clues_of(facts):
-            clues[spelling].update(found)
-    return clues
 
 
 def _is_right(archive: Archive, one: str, other: str) -> bool:

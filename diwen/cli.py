@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from diwen.commands import aligning, asking, building, suggesting, tagging
+from diwen.commands import aligning, asking, building, reviewing, suggesting, tagging
 from geology.errors import DiwenError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (building, asking, suggesting, aligning, tagging):
+for commands in (building, asking, suggesting, aligning, tagging, reviewing):
     app.add_typer(commands.app)
 
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+INFERRED = "推断（已审核）"
+"""The source of an edge that no catalogue records, and that staff accepted."""
+
 
 class Holding(NamedTuple):
     """A `(:Holding)` node. `name` is its 档号, since every node is keyed by `name`."""

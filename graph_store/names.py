@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from geology.ontology import HIERARCHIES, HOLDING_RELATIONS
 from geology.text import fold
-from graph_store.contents import Contents
+from graph_store.contents import INFERRED, Contents
 from graph_store.tables import Tables, writing
 
 _FILE = "names.sqlite"
@@ -24,6 +24,7 @@ CREATE TABLE relations(key PRIMARY KEY, edges);
 CREATE TABLE numbers(unpadded, holding, PRIMARY KEY(unpadded, holding)) WITHOUT ROWID;
 CREATE TABLE titles(title, holding, PRIMARY KEY(title, holding)) WITHOUT ROWID;
 CREATE TABLE title_blocks(lines);
+CREATE TABLE inferred(relation, holding, PRIMARY KEY(relation, holding)) WITHOUT ROWID;
 CREATE TABLE texts(holding, label, text);
 CREATE INDEX texts_by_holding ON texts(holding);
 """
@@ -45,6 +46,10 @@ class Names(Tables):
         self._spellings: dict[str, dict[str, str]] = {}
         self.relations = frozenset[str](key for (key,) in self._select("SELECT key FROM relations WHERE edges"))
         """The keys of the relations that have at least one edge."""
+        self.inferred: dict[str, list[str]] = {}
+        """By relation, the holdings that have an inferred fact."""
+        for relation, holding in self._select("SELECT relation, holding FROM inferred ORDER BY 1, 2"):
+            self.inferred.setdefault(relation, []).append(holding)
 
     def entities(self, type: str) -> dict[str, NameEntry]:
         if type not in self._entities:
@@ -122,6 +127,12 @@ def _keys(contents: Contents) -> Iterator[tuple[str, str, list[tuple[str, str]]]
     """The tables that have nothing but keys. Rows in key order are appended, which is quicker and packs them."""
     yield "numbers", "unpadded", sorted((_unpadded(holding.name), holding.name) for holding in contents.holdings)
     yield "titles", "title", sorted((holding.folded_title, holding.name) for holding in contents.holdings)
+    edges = ((relation, edge) for (relation, _), found in contents.edges.items() for edge in found)
+    yield (
+        "inferred",
+        "relation",
+        sorted({(relation, edge.start) for relation, edge in edges if edge.source == INFERRED}),
+    )
 
 
 def _add(connection: sqlite3.Connection, contents: Contents) -> None:

@@ -68,9 +68,7 @@ class Ledger:
 @contextmanager
 def open_ledger(data: Path, create: bool = False) -> Iterator[Ledger]:
     """Holds the build lock and one transaction, which is rolled back unless the block commits it."""
-    file = data / FILE_NAME
-    if not (create or file.is_file()):
-        raise InputError(f"数据目录 {shown(data)} 里还没有图谱。请先运行 diwen build，或检查 --data。")
+    file = data / FILE_NAME if create else _existing(data)
     with ExitStack() as stack:
         try:
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -91,6 +89,25 @@ def open_ledger(data: Path, create: bool = False) -> Iterator[Ledger]:
             raise InputError(f"台账 {shown(file)} 已损坏。请从备份恢复，或删去它后用全部目录文件重新建图。") from error
 
 
+@contextmanager
+def read_ledger(data: Path) -> Iterator[Ledger]:
+    """Takes no build lock, so that looking never makes a build fail."""
+    file = _existing(data)
+    try:
+        with closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+            connection.execute("PRAGMA query_only = ON")
+            _check_format(connection.execute("PRAGMA user_version").fetchone()[0], file)
+            yield Ledger(connection)
+    except sqlite3.DatabaseError as error:
+        raise UnavailableError(f"暂时无法读取台账 {shown(file)}，可能正在建图，请稍后再试：{error}") from error
+
+
+def _existing(data: Path) -> Path:
+    if not (data / FILE_NAME).is_file():
+        raise InputError(f"数据目录 {shown(data)} 里还没有图谱。请先运行 diwen build，或检查 --data。")
+    return data / FILE_NAME
+
+
 def _begin(connection: sqlite3.Connection, file: Path) -> None:
     connection.execute("PRAGMA cache_size = -65536")
     connection.execute("BEGIN IMMEDIATE")
@@ -99,7 +116,12 @@ def _begin(connection: sqlite3.Connection, file: Path) -> None:
         for table in _TABLES:
             connection.execute(f"CREATE {table}")
         connection.execute(f"PRAGMA user_version = {FORMAT}")
-    elif found != FORMAT:
+    else:
+        _check_format(found, file)
+
+
+def _check_format(found: int, file: Path) -> None:
+    if found != FORMAT:
         raise InputError(
             f"台账 {shown(file)} 的格式是第 {found} 版，本程序只能读第 {FORMAT} 版。请升级 diwen，或换一个数据目录。"
         )

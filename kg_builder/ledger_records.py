@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-from graph_store.contents import Holding
+from graph_store.contents import INFERRED, Holding
 from kg_builder.cells import Claim
 from kg_builder.ledger_rows import to_json
 from kg_builder.records import Reading, Record, Remarks
@@ -55,8 +55,18 @@ class Records:
             self._connection.execute("DELETE FROM records WHERE holding = ?", (key,))
         for staff, earlier in self._earlier.items():
             if before.of(staff) != after.of(staff):
-                earlier[key] = before.of(staff)
+                earlier.setdefault(key, before.of(staff))
         return before.tagged
+
+    def get(self, key: str, staff: bool) -> Record | None:
+        row = self._connection.execute(f"SELECT {_COLUMNS[staff]} FROM records WHERE holding = ?", (key,)).fetchone()
+        return _decode(row[0]) if row and row[0] else None
+
+    def is_public(self, claim: Claim) -> bool:
+        """Whether some holding that visitors see records this fact itself."""
+        sql = f"SELECT {_COLUMNS[False]} AS record FROM records WHERE instr(record, ?)"
+        found = self._connection.execute(sql, (to_json(claim),))
+        return any(_decode(text).facts.get(claim, INFERRED) != INFERRED for (text,) in found)
 
     def changed(self, staff: bool) -> Collection[str]:
         return self._earlier[staff].keys()

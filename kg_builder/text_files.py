@@ -24,7 +24,9 @@ def read_bytes(path: Path, megabytes: int = MAX_MEGABYTES) -> bytes:
 
 def read_text(path: Path) -> str:
     content = read_bytes(path)
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=100).best()
+    readings = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=100)
+    # Accented Latin in UTF-8 is valid GB18030 too, and may look the more fluent as that.
+    decoded = next((reading for reading in readings if reading.encoding == "utf_8"), readings.best())
     if decoded is None:
         raise InputError(f"{shown(path)} 不是 UTF-8、GB18030 或 UTF-16 编码的文本。请另存为 UTF-8。")
     text = str(decoded).lstrip("\ufeff")

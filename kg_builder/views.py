@@ -7,21 +7,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from geology.commodities import CLASS_OF
 from geology.normal_forms import number_of
 from geology.ontology import DOER_ROLES, HIERARCHIES, RELATIONS
 from geology.people import name_key
 from geology.regions import gazetteer
-from geology.units import merge_spellings, parent_units
+from geology.units import parent_units
 from graph_store.contents import Contents, Edge, Entity, Passage, Report, Text
+from kg_builder.alignment.evidence import count_clues
+from kg_builder.alignment.units import merge_units
 from kg_builder.cells import Claim
 from kg_builder.records import Record
 
 _EMPLOYEE_ROLES = ("author", "leader")
 _HIERARCHY_SOURCES = {"region": "行政区划表", "commodity": "矿种分类表", "organisation": "单位名称"}
-_SPELT_TYPES = ("person", "organisation")
 
 K = TypeVar("K", str, tuple[str, str])
 V = TypeVar("V", bound=str | tuple[str, ...])
@@ -29,6 +30,16 @@ Counts = dict[str, int]
 Renamings = dict[str, dict[str, str]]
 """By type."""
 FetchPassages = Callable[[str], Sequence[Passage]]
+
+
+class Rulings(NamedTuple):
+    """The pairs of units' spellings that staff joined, and parted."""
+
+    same: Sequence[tuple[str, str]] = ()
+    apart: Sequence[tuple[str, str]] = ()
+
+
+NO_RULINGS = Rulings()
 
 
 @dataclass
@@ -41,8 +52,12 @@ class Tally:
     """By type."""
     filled: Counts = field(default_factory=dict)
     """By relation, the holdings that have it."""
-    spelt: dict[str, Counts] = field(default_factory=dict)
-    """People and units as they are written."""
+    spelt: Counts = field(default_factory=dict)
+    """People as they are written."""
+    clues: dict[str, Counts] = field(default_factory=dict)
+    """Units as they are written, each with its people, places and years."""
+    rulings: str = ""
+    """Those under which the units were last merged."""
     merged: Renamings = field(default_factory=dict)
     """The spellings that are not themselves the name."""
     linked: dict[str, Counts] = field(default_factory=dict)
@@ -51,9 +66,11 @@ class Tally:
     """By person, then by a relation and a unit with a space between."""
 
 
-def derive_view(records: Sequence[Record], passages: FetchPassages, tally: Tally | None = None) -> Contents:
+def derive_view(
+    records: Sequence[Record], passages: FetchPassages, tally: Tally | None = None, rulings: Rulings = NO_RULINGS
+) -> Contents:
     """`records` are in the order of their 档号, which the edges keep."""
-    return derive_changes(tally or Tally(), [], records, passages, lambda spellings: [])[1]
+    return derive_changes(tally or Tally(), [], records, passages, lambda spellings: [], rulings)[1]
 
 
 def derive_changes(
@@ -62,13 +79,14 @@ def derive_changes(
     new: Sequence[Record],
     passages: FetchPassages,
     unchanged_with: Callable[[Collection[tuple[str, str]]], list[Record]],
+    rulings: Rulings,
 ) -> tuple[Contents, Contents]:
     """What to remove from the tallied view, and what to add, when `new` replace `old`. Updates the tally."""
     merged_before, parents_before = dict(tally.merged), dict(tally.parents)
     names_before, spellings_before = _names(tally), _spellings(tally)
     linked_before = {type: set(tally.linked.get(type, ())) for type in HIERARCHIES}
     # One new spelling can rename a unit in holdings that did not change themselves.
-    if renamed := _merge_spellings(tally, old, new):
+    if renamed := _merge_spellings(tally, old, new, rulings):
         others = unchanged_with(renamed)
         old, new = [*old, *others], [*new, *others]
     removed, left = _holdings(old, merged_before, passages, tally, -1)
@@ -100,19 +118,37 @@ def derive_changes(
     return removed, added
 
 
-def _merge_spellings(tally: Tally, old: Sequence[Record], new: Sequence[Record]) -> list[tuple[str, str]]:
+def _merge_spellings(
+    tally: Tally, old: Sequence[Record], new: Sequence[Record], rulings: Rulings
+) -> list[tuple[str, str]]:
     """Returns the spellings that stay in use, but now stand for another name."""
+    people = set(tally.spelt)
+    _count(tally.spelt, (claim.value for record in old for claim in record.facts if claim.type == "person"), -1)
+    gone = _count_clues(tally.clues, old, -1)
+    staying = {"person": set(tally.spelt), "organisation": set(tally.clues)}
+    _count(tally.spelt, (claim.value for record in new for claim in record.facts if claim.type == "person"), 1)
+    come = _count_clues(tally.clues, new, 1)
+
+    merged = {}
+    if tally.spelt.keys() != people:
+        merged["person"] = _merge_people(tally.spelt)
+    if gone != come or tally.rulings != repr(rulings):
+        merged["organisation"], tally.rulings = merge_units(tally.clues, *rulings).names, repr(rulings)
     renamed = []
-    for type, merge in zip(_SPELT_TYPES, (_merge_people, merge_spellings), strict=True):
-        spelt, before = tally.spelt.setdefault(type, {}), tally.merged.get(type, {})
-        earlier = set(spelt)
-        _count(spelt, (claim.value for record in old for claim in record.facts if claim.type == type), -1)
-        staying = set(spelt)
-        _count(spelt, (claim.value for record in new for claim in record.facts if claim.type == type), 1)
-        if spelt.keys() != earlier:
-            tally.merged[type] = after = {other: name for other, name in merge(spelt).items() if other != name}
-            renamed += [(type, other) for other in {other for other, _ in before.items() ^ after.items()} & staying]
+    for type, names in merged.items():
+        before = tally.merged.get(type, {})
+        tally.merged[type] = after = {other: name for other, name in names.items() if other != name}
+        renamed += [(type, other) for other in {other for other, _ in before.items() ^ after.items()} & staying[type]]
     return renamed
+
+
+def _count_clues(clues: dict[str, Counts], records: Sequence[Record], sign: int) -> dict[str, Counter[str]]:
+    found = count_clues(record.facts for record in records)
+    for spelling, counts in found.items():
+        _count(clues.setdefault(spelling, {}), counts, sign)
+        if not clues[spelling]:
+            del clues[spelling]
+    return found
 
 
 def _holdings(

@@ -1,4 +1,4 @@
-"""Commands that match records between files, and that let staff decide what the archive is unsure of."""
+"""`diwen align`: which records of two files stand for the same things."""
 
 from importlib.util import find_spec
 from pathlib import Path

@@ -1,6 +1,6 @@
 """What a view knows of each spelling of a unit, and what that says of two of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,7 +22,16 @@ _MOST_NAMED = 3
 _FEWEST_MENTIONS = 100
 
 
-def clues_of(facts: Iterable[Claim]) -> Iterator[tuple[str, set[str]]]:
+def count_clues(holdings: Iterable[Iterable[Claim]]) -> dict[str, Counter[str]]:
+    """By spelling."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for facts in holdings:
+        for spelling, clues in _clues_of(facts):
+            found[spelling] += clues
+    return {spelling: Counter(clues) for spelling, clues in found.items()}
+
+
+def _clues_of(facts: Iterable[Claim]) -> Iterator[tuple[str, set[str]]]:
     """Each spelling in one holding, with its clues. The people count only for the unit that they work for."""
     units: dict[str, set[str]] = {}
     clues = {_HOLDING}

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from geology.errors import InputError
+from graph_store.contents import INFERRED as INFERRED
 from kg_builder.sources import shown
 
 FILE_NAME = "suggestions.json"
-INFERRED = "推断（已审核）"
-"""The source of an edge that staff accepted."""
 
 
 class Offer(NamedTuple):

@@ -1,12 +1,10 @@
-from collections import Counter, defaultdict
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.unit_spellings import TUNING, make_archive, pair_scores
 from geology.unit_words import repair
-from kg_builder.alignment.evidence import clues_of
+from kg_builder.alignment.evidence import count_clues
 from kg_builder.alignment.units import merge_units
 from kg_builder.cells import Claim
 
@@ -21,11 +19,7 @@ def work(unit, people=STAFF, region="富蕴县", count=1, role="producer"):
 
 
 def merged(holdings, **decisions):
-    clues = defaultdict(Counter)
-    for facts in holdings:
-        for spelling, found in clues_of(facts):
-            clues[spelling].update(found)
-    return merge_units(clues, **decisions)
+    return merge_units(count_clues(holdings), **decisions)
 
 
 @pytest.mark.parametrize(
@@ -118,8 +112,8 @@ def test_rules_are_overruled_by_work_in_another_province():
 
 def test_an_approver_is_not_credited_with_the_authors():
     facts = work(TEAM)[0] + [Claim("approver", "organisation", "新疆国土资源厅")]
-    clues = dict(clues_of(facts))
-    assert clues[TEAM] - clues["新疆国土资源厅"] == {f"p{name}" for name in STAFF.split()}
+    clues = count_clues([facts])
+    assert clues[TEAM].keys() - clues["新疆国土资源厅"] == {f"p{name}" for name in STAFF.split()}
 
 
 def test_a_renamed_institute_waits_for_review_and_decisions_prevail():

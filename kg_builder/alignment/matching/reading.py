@@ -78,7 +78,7 @@ def _add_rows(graph: Graph, text: str) -> None:
         is_header = [len(row) > 1 and any(cell.lower() in _ID_HEADERS for cell in row) for _, row in rows]
         if True in is_header[:5] and not (is_header.count(True) > 1 and len(rows[0][1]) == 3):
             return _add_table(graph, list(_rows(graph.name, text, separator))[is_header.index(True) :])
-        if rows and len(rows[0][1]) == 3:
+        if 2 * sum(len(cells) >= 3 and not any(cells[3:]) for _, cells in rows) >= len(rows) > 0:
             return _add_triples(graph, _plain_triples(graph.name, list(_rows(graph.name, text, separator))))
     raise InputError(f"{graph.name} 不是目录（要有档号和题名两列），不是有 id 列的表格，也不是每行三列的三元组。")
 
