@@ -16,7 +16,7 @@ def display(reply: Answer, query: Query, results: Results) -> Display:
     cards: dict[str, dict[str, list[str]]] = {number: {} for number in numbers}
     for start in range(0, len(numbers), MOST_NAMES):
         for link in results.links(numbered(numbers[start : start + MOST_NAMES]), _CARD_ROLES):
-            cards[link.holding].setdefault(link.role, []).append(link.value)
+            cards[link.holding].setdefault(link.role, []).append(link.shown)
     counted = query.facet if query.shape == "count" else query.counted
     return Display(
         chips=chips(query),

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from actions.results import Link, Results, numbered
 from geology.ontology import HOLDING_RELATIONS
+from graph_store.contents import INFERRED
 
 _SPAN = re.compile(r"(?P<label>.+)\[(?P<start>\d+):(?P<end>\d+)\]", re.DOTALL)
 
@@ -17,6 +18,7 @@ class Fact(BaseModel):
     source: str = Field(description="A catalogue column, or the `label` of one of the page's texts.")
     text: int | None = Field(default=None, description="That text's place in `texts`; null for a cell.")
     span: tuple[int, int] | None = Field(default=None, description="The words in that text, in code points.")
+    inferred: bool = Field(default=False, description="Whether staff accepted it, and no source records it.")
 
 
 class SourceText(BaseModel):
@@ -42,6 +44,7 @@ def holding_page(number: str, results: Results) -> HoldingPage | None:
 
 def _traced(link: Link, texts: list[SourceText]) -> Fact:
     fact = Fact(role=HOLDING_RELATIONS[link.role].chinese, type=link.type, value=link.value, source=link.source)
+    fact.inferred = link.source == INFERRED
     if span := _SPAN.fullmatch(link.source):
         fact.source = span["label"]
         fact.text = next((place for place, text in enumerate(texts) if text.label == fact.source), None)

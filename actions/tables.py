@@ -63,7 +63,7 @@ def _of_holdings(query: Query, holdings: list[HoldingRow], results: Results) -> 
     for role in roles:
         values = defaultdict(list)
         for link in results.links(selected, [role]):
-            values[link.holding].append(link.value)
+            values[link.holding].append(link.shown)
         for holding, row in zip(holdings, rows, strict=True):
             row.append("、".join(values.get(holding.id, ())))
     header = ["档号", "题名", "形成年份", *(HOLDING_RELATIONS[role].chinese for role in roles)]

@@ -20,7 +20,9 @@ from bot.web.archive_routes import archive_routes
 from bot.web.gate import REQUESTS_A_MINUTE, Gate
 from bot.web.page import add_page
 from bot.web.question_log import QuestionLog, why_unanswered
+from bot.web.review_routes import review_routes
 from bot.web.service import HEADERS, Service, described, json_response
+from kg_builder.review.desk import Desk
 
 if TYPE_CHECKING:
     from bot.dialogue.client import RasaClient
@@ -38,6 +40,7 @@ def create_app(
     origins: Sequence[str] = (),
     rate: int = REQUESTS_A_MINUTE,
     log: QuestionLog | None = None,
+    desk: Desk | None = None,
 ) -> FastAPI:
     """With `rasa`, every question goes through it. `origins` are the sites that may embed the widget."""
     app = FastAPI(title="diwen 地问", version=version("diwen"), docs_url=None, redoc_url=None, redirect_slashes=False)
@@ -74,6 +77,8 @@ def create_app(
 
     app.include_router(answer_routes(service))
     app.include_router(archive_routes(service))
+    if desk:
+        app.include_router(review_routes(service, desk))
     add_page(app)
     if origins:
         # No `Authorization`: a token typed into another site's page could be read by that site's scripts.

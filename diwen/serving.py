@@ -13,10 +13,11 @@ from bot.assistant import Assistant
 from bot.web.question_log import QuestionLog
 from diwen.settings import Settings
 from geology.errors import InputError
+from kg_builder.review.desk import Desk
 
 
 def serve(assistant: Assistant, settings: Settings, host: str, port: int, data: Path | None = None) -> None:
-    """`data` is the folder in which unanswered questions are logged."""
+    """`data` is the folder in which unanswered questions are logged, and reviews decided."""
     app = _app(assistant, settings, data)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -35,8 +36,15 @@ def serve(assistant: Assistant, settings: Settings, host: str, port: int, data: 
 
 def _app(assistant: Assistant, settings: Settings, data: Path | None) -> FastAPI:
     log = QuestionLog(data, settings.diwen_question_log) if data and settings.diwen_question_log else None
+    desk = Desk(data, settings.neo4j, assistant.tagger) if data else None
     create = partial(
-        create_app, assistant, settings.staff_token, origins=settings.origins, rate=settings.diwen_rate_limit, log=log
+        create_app,
+        assistant,
+        settings.staff_token,
+        origins=settings.origins,
+        rate=settings.diwen_rate_limit,
+        log=log,
+        desk=desk,
     )
     if not settings.rasa_url:
         return create()

@@ -114,8 +114,7 @@ def archive_routes(service: Service) -> APIRouter:
     @router.get("/unanswered", operation_id="unanswered", **described(UnansweredQuestions))
     async def unanswered(request: Request) -> Response:
         """For staff: visitors' questions that were declined or found nothing. DELETE forgets them."""
-        if not service.gate.admit(request):
-            raise ApiError("wrong_token", "这个地址只供工作人员使用，须带上令牌。", {"WWW-Authenticate": "Bearer"})
+        service.gate.admit_staff(request)
         if not (log := service.log):
             return json_response(UnansweredQuestions(size=0, questions=[]))
         with reporting_outages(staff=True):

@@ -69,6 +69,10 @@ class Gate:
                 self._downloads.spend(address)
         return False
 
+    def admit_staff(self, request: Request) -> None:
+        if not self.admit(request):
+            raise ApiError("wrong_token", "这个地址只供工作人员使用，须带上令牌。", {"WWW-Authenticate": "Bearer"})
+
 
 def _limited_address(request: Request) -> str | None:
     """None for a client on this machine. One IPv6 subscriber has a whole /64."""

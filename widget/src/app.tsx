@@ -94,6 +94,7 @@ function Session({ client, children }: { client: Client; children: ComponentChil
         </h1>
         <Tool icon="plus" label="新对话" onClick={() => setRestarts(restarts + 1)} />
         {client.token && <Tool icon="list" label="未答问题" onClick={() => show({ kind: "unanswered" })} />}
+        {client.token && <Tool icon="check" label="审核" onClick={() => show({ kind: "review" })} />}
         {children}
       </header>
       {client.token && <p class="staff-notice">正以工作人员身份查询，结果可能含非公开资料。</p>}

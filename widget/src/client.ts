@@ -3,7 +3,7 @@
 import { type Edit, isAnswer, type Reply } from "./replies";
 
 const PATIENCE_MS = 30_000;
-const DOWNLOAD_PATIENCE_MS = 300_000;
+const LONG_PATIENCE_MS = 300_000;
 
 export class Failure extends Error {
   constructor(
@@ -40,9 +40,14 @@ export class Client {
     return this.filled(await this.call("refine", { context: reply.context, limit, ...edit }));
   }
 
+  /** It publishes the graph anew, which takes a while in a large archive. */
+  decide<T>(decision: object): Promise<T> {
+    return this.request("decide", "POST", decision, LONG_PATIENCE_MS, (response) => response.json());
+  }
+
   async download(context: unknown, format: string): Promise<void> {
     const link = document.createElement("a");
-    await this.request("export", "POST", { context, format }, DOWNLOAD_PATIENCE_MS, async (response) => {
+    await this.request("export", "POST", { context, format }, LONG_PATIENCE_MS, async (response) => {
       link.download = decodeURIComponent(response.headers.get("Content-Disposition")!.split("UTF-8''")[1]);
       link.href = URL.createObjectURL(await response.blob());
     });

@@ -58,7 +58,9 @@ function Traced({ page }: { page: HoldingPage }) {
                 </button>
               </td>
               <td class="aside">
-                {fact.text === null ? (
+                {fact.inferred ? (
+                  <strong>{fact.source}</strong>
+                ) : fact.text === null ? (
                   `“${fact.source}”栏`
                 ) : (
                   <button class="link" aria-pressed={fact === chosen} onClick={() => choose(fact)}>

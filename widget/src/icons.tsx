@@ -1,5 +1,6 @@
 const PATHS = {
   back: "M15 5l-7 7 7 7",
+  check: "M5 13l5 5 9-11",
   close: "M6 6l12 12M18 6L6 18",
   code: "M9 7l-5 5 5 5M15 7l5 5-5 5",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",

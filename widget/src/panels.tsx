@@ -9,8 +9,9 @@ const Holding = onDemand(() => import("./holding"));
 const Graph = onDemand(() => import("./graph"));
 const CoverageMap = onDemand(() => import("./map"));
 const UnansweredLog = onDemand(() => import("./unanswered"));
+const Review = onDemand(() => import("./review"));
 
-const TITLES = { holding: "资料详情", graph: "知识图谱", map: "图幅覆盖", unanswered: "未答问题" };
+const TITLES = { holding: "资料详情", graph: "知识图谱", map: "图幅覆盖", unanswered: "未答问题", review: "审核" };
 
 export function Panels({ stack, setStack }: { stack: Panel[]; setStack: (stack: Panel[]) => void }) {
   const top = stack[stack.length - 1];
@@ -33,6 +34,7 @@ export function Panels({ stack, setStack }: { stack: Panel[]; setStack: (stack: 
               {panel.kind === "graph" && <Graph of={panel.of} />}
               {panel.kind === "map" && <CoverageMap of={panel.of} />}
               {panel.kind === "unanswered" && <UnansweredLog />}
+              {panel.kind === "review" && <Review />}
             </div>
           ))}
         </>

@@ -41,6 +41,7 @@ export type Opening = {
 export type Completion = { name: string; type: string; replaces: string };
 
 export type Fact = {
+  inferred: boolean;
   role: string;
   type: string;
   value: string;
@@ -73,3 +74,14 @@ export type Unanswered = {
   size: number;
   questions: { question: string; understood: string; reason: string; times: number; last: string }[];
 };
+
+export type ReviewItem = {
+  id: string;
+  proposal: string;
+  holding: string | null;
+  title: string;
+  score: number;
+  reason: string;
+  effect: string;
+};
+export type ReviewItems = { total: number; items: ReviewItem[] };

@@ -9,7 +9,8 @@ export type Panel =
   | { kind: "holding"; id: string }
   | { kind: "graph"; of: Answer | GraphNode }
   | { kind: "map"; of: Answer }
-  | { kind: "unanswered" };
+  | { kind: "unanswered" }
+  | { kind: "review" };
 
 type Shared = { client: Client; opening?: Opening; show: (panel: Panel) => void; announce: (text: string) => void };
 
