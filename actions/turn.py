@@ -1,17 +1,16 @@
 """One turn: from a request and the conversation so far, to the reply and what to remember."""
 
-from collections.abc import Iterator
-
 from actions import refusals
 from actions.advice import advise
 from actions.answers import Page, find
 from actions.conversation import Conversation, Listed, Memory, Request, remembered
+from actions.inferences import relied_on
 from actions.quoting import quote
 from actions.replies import AnswerReply, ChatReply, PassagesReply
 from actions.results import Results
 from actions.small_talk import SMALL_TALK, ask_for_conditions, small_talk
 from actions.wording import put_into_words, row_count
-from cypher_templates.conditions import MOST_NAMES, Either, Linked, Recorded, role_names
+from cypher_templates.conditions import MOST_NAMES, role_names
 from cypher_templates.query import Query
 
 Answered = AnswerReply | PassagesReply | ChatReply
@@ -72,7 +71,7 @@ def _carry_out(request: Request, text: str, conversation: Conversation, results:
         return quoted
     if query.shape == "boolean" and not (query.conditions or query.sharing):
         raise ask_for_conditions(names)
-    for linked in _links(query):
+    for linked in relied_on(query):
         if linked.type not in _ALWAYS_ASKABLE and names.relations.isdisjoint(linked.roles):
             raise refusals.not_recorded(role_names(linked.roles[:1]))
 
@@ -99,20 +98,3 @@ def _turn_page(command: str, text: str, conversation: Conversation, limit: int) 
     if query.shape == "count":
         query = query.but(shape="values" if query.facet else "holdings")
     return query, Page(end if command == "next" else max(0, start - limit), limit)
-
-
-def _links(query: Query) -> Iterator[Linked]:
-    """Every relation that the query relies on."""
-    conditions = [*query.conditions, *(c for branch in query.branches for c in branch.conditions)]
-    facets = [query.facet, query.counted]
-    if query.sharing:
-        conditions += query.sharing.conditions
-        facets.append(query.sharing.facet)
-    if query.by_year:
-        conditions.append(Recorded(type="year", roles=("year",)))
-    for condition in conditions:
-        parts = (
-            [part for option in condition.options for part in option] if isinstance(condition, Either) else [condition]
-        )
-        yield from (part for part in parts if isinstance(part, Linked))
-    yield from filter(None, facets)

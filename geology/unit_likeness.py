@@ -23,11 +23,12 @@ from geology.unit_words import (
 )
 
 _NUMBER = re.compile(f"第?({NUMERAL})")
-_MARK = re.compile("|".join([*TRADES, *SPECIALITIES]))
+_MARK = re.compile(f"(?!地环境)(?:{'|'.join([*TRADES, *SPECIALITIES])})")
 _BRANCH = re.compile("|".join(BRANCHES))
 _HEAD = re.compile(r"(队|局|厅|院|所|部|中心|大学|公司|站|馆)(?:\([^()]*\))?$")
 _LAST_PART = re.compile(r"(?<=[局厅院部队])[^局厅院部队]{2,}.$")
 _SHORTEST = 3
+_LONG_WORD = 6
 
 
 class Likeness(IntEnum):
@@ -67,7 +68,7 @@ class Features(NamedTuple):
 
 def features_of(name: str) -> Features:
     unit = parse_unit(name)
-    text = _NUMBER.sub("", name)
+    text, numbers = _take_numbers(name)
     marks = {mark: mark for mark in _MARK.findall(LONG_WORD.sub(lambda word: str(word.lastgroup), text))}
     marks |= {str(word.lastgroup): word[0] for word in LONG_WORD.finditer(text) if word.lastgroup in marks}
     head = _HEAD.search(name)
@@ -76,7 +77,7 @@ def features_of(name: str) -> Features:
         name,
         text,
         unit.parts,
-        tuple(map(read_number, _NUMBER.findall(name))),
+        numbers,
         "" if unit.province == NATIONAL else unit.province,
         head[1].replace("厅", "局") if head else "",
         len(_BRANCH.findall(name)),
@@ -89,7 +90,7 @@ def features_of(name: str) -> Features:
 
 def shortened_features(features: Features) -> Features:
     """The same in all but its text."""
-    return features._replace(text=_NUMBER.sub("", shortened(features.name)))
+    return features._replace(text=_take_numbers(shortened(features.name))[0])
 
 
 def places_in(text: str) -> frozenset[str]:
@@ -97,11 +98,15 @@ def places_in(text: str) -> frozenset[str]:
     return frozenset(place.replace("内蒙古", "内蒙") for place in _places().find_matches_as_strings(text))
 
 
+def in_two_provinces(one: Features, other: Features) -> bool:
+    return bool(one.province and other.province and one.province != other.province)
+
+
 def are_siblings(one: Features, other: Features) -> bool:
     """Whether a number, a province, a place, a trade or a speciality says that they are two units."""
     return (
         one.numbers != other.numbers
-        or bool(one.province and other.province and one.province != other.province)
+        or in_two_provinces(one, other)
         or bool(one.places - other.places and other.places - one.places)
         or _has_more(one, other)
         or _has_more(other, one)
@@ -151,12 +156,24 @@ def _spoilt_words(typed: Features, meant: Features) -> list[str]:
     return [word for word in words if not remains.isdisjoint(word) and typed.name.count(word) < meant.name.count(word)]
 
 
+def _take_numbers(name: str) -> tuple[str, tuple[int, ...]]:
+    """The name without them, and the numbers. 四川 and 十堰 have none."""
+    if not _NUMBER.search(name):
+        return name, ()
+    masked = name
+    for place in _places().find_matches_as_strings(name):
+        masked = masked.replace(place, "_" * len(place))
+    found = list(_NUMBER.finditer(masked))
+    for number in reversed(found):
+        name = name[: number.start()] + name[number.end() :]
+    return name, tuple(read_number(number[1]) for number in found)
+
+
 def _has_more(one: Features, other: Features) -> bool:
     if one.branches > other.branches and other.head:
         return True
     for mark, written in one.marks.items():
-        mistyped = not other.loose.isdisjoint(written) or (mark == "核工业" and "工业" in other.text)
-        if mark in other.marks or written in other.text or mistyped:
+        if mark in other.marks or written in other.text or _has_mistyped(other, written):
             continue
         if mark in TRADES:
             # 新疆第四地质大队 names no bureau, and so denies none. But 有色 is not 煤田.
@@ -165,6 +182,12 @@ def _has_more(one: Features, other: Features) -> bool:
         elif not other.is_kindless and not _lacks_only_a_word(other, one):
             return True
     return False
+
+
+def _has_mistyped(features: Features, word: str) -> bool:
+    if len(word) >= _LONG_WORD and LCSseq.similarity(word, features.text) >= len(word) - 1:
+        return True
+    return not features.loose.isdisjoint(word) or (word == "核工业" and "工业" in features.text)
 
 
 def _lacks_only_a_word(short: Features, long: Features) -> bool:

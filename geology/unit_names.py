@@ -34,9 +34,9 @@ SHORT_WORDS = {
     "地科": "地质科学",
     "国土": "国土资源",
     "有色": "有色金属",
-    "煤田": "煤炭(?=地质)",
+    "煤田": "煤炭(?=地)",
     "建材": "建筑材料(?:工业)?",
-    "核工业": "核(?=地[质勘])",
+    "核工业": "核(?=地)",
 }
 LONG_WORD = re.compile("|".join(f"(?P<{short}>{long})" for short, long in SHORT_WORDS.items()))
 _COMMON_WORDS = re.compile("地质|地矿|地勘|矿产|勘[查察探]|开发")
@@ -107,7 +107,8 @@ def shortened(name: str) -> str:
     prefix = _PROVINCE.match(name)
     rest = LONG_WORD.sub(lambda word: str(word.lastgroup), name[prefix.end() if prefix else 0 :])
     rest = re.sub(f"(?:{_COMMON_WORDS.pattern})+[局厅]", "地质局", rest)
-    return re.sub(f"大(?=队)|研究(?=所)|(?<=地质)矿产|(?:开发)?(?:{_LIMITED})?公司$", "", rest)
+    rest = re.sub(f"({_TRADE.pattern})地质局", r"\1局", rest)
+    return re.sub(f"大(?=队)|研究(?=所)|地质(?=环境|工程)|(?<=地质)矿产|(?:开发)?(?:{_LIMITED})?公司$", "", rest)
 
 
 def _is_numbered_team(part: Part) -> bool:

@@ -1,7 +1,7 @@
 """The stock words that organisations' names are made of, and the slips that typists make in them."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
@@ -74,8 +74,9 @@ def repair(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1 << 15)
 def stock_words_in(name: str) -> list[tuple[int, int]]:
-    """Where each starts and ends. They may overlap."""
+    """Where each starts and ends. They may overlap. The list is shared: do not change it."""
     return [(start, end) for _, start, end in _words().find_matches_as_indexes(name, overlapping=True)]
 
 

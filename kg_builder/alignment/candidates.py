@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
-from geology.unit_likeness import Features, Likeness, likeness
+from geology.unit_likeness import Features, Likeness, in_two_provinces, likeness
 from kg_builder.alignment.evidence import Profile
 
 _MOST_COMPARED = 2000
@@ -34,7 +34,9 @@ def alike_pairs(spellings: Sequence[tuple[Features, int]]) -> dict[tuple[int, in
                 short.text, texts, scorer=LCSseq.similarity, score_cutoff=cutoff, limit=_MOST_FITS
             ):
                 long, other = spellings[positions[fit[2]]]
-                if other != unit and (alike := likeness(short, long)) > pairs.get((unit, other), Likeness.NONE):
+                known = pairs.get((unit, other), Likeness.NONE)
+                is_open = other != unit and known != Likeness.ABBREVIATED and not in_two_provinces(short, long)
+                if is_open and (alike := likeness(short, long)) > known:
                     pairs[unit, other] = alike
         for texts, positions in found:
             texts.append(short.text)

@@ -18,7 +18,7 @@ _SUPPORT_NEEDED = {
     Likeness.MISTYPED: 0.35,
     Likeness.CLOSE: 0.45,
     Likeness.MISNAMED: 0.8,
-    Likeness.SHORTENED: 0.6,
+    Likeness.SHORTENED: 0.55,
 }
 _NEARBY = 0.3
 """What working in the same counties adds to the share of shared people."""
@@ -101,8 +101,11 @@ class Judge:
 
     def _capped(self, likeness: Likeness, one: int, other: int) -> Likeness:
         """Whatever their slips look like, 金山矿业 and 金达矿业 each have a character that the other lacks."""
-        first, second = self._usual[one].loose, self._usual[other].loose
-        differing = min(len(first - second), len(second - first))
+        first, second = self._usual[one], self._usual[other]
+        differing = min(len(first.loose - second.loose), len(second.loose - first.loose))
+        if differing == 1 and first.head != "公司" != second.head and (first.numbers or first.places != second.places):
+            # A number or a real place names the unit, and a character that makes neither is a slip.
+            return min(likeness, Likeness.CLOSE)
         return min(likeness, (likeness, Likeness.MISNAMED, Likeness.REMOTE)[min(differing, 2)])
 
     def _is_vouched(self, one: int, other: int) -> bool:

@@ -22,7 +22,7 @@ def conflict(one: str, other: str) -> str:
     """What parts them, in Chinese; empty if nothing does. Both are `plain`."""
     if one == other:
         return ""
-    ours, theirs = _numbers(one), _numbers(other)
+    ours, theirs = (_numbers(_PROVINCE.sub("", text)) for text in (one, other))
     is_chinese = bool(_CHINESE.search(one + other))
     if ours != theirs and (is_chinese or (ours - theirs and theirs - ours)):
         return "名称里的数字不同"
