@@ -28,7 +28,7 @@ from kg_builder.alignment.matching.reading import read_graph
 from kg_builder.alignment.units import merge_units
 from kg_builder.cells import Claim
 
-_SEEDS = (201, 202, 203, 204, 205)
+_SEEDS = (301, 302, 303, 304, 305)
 _LAST_TUNING_YEAR = 1996
 
 Pairs = Collection[tuple[str, str]]

@@ -10,7 +10,17 @@ from rapidfuzz.distance import LCSseq
 
 from geology.divisions import split_name
 from geology.regions import gazetteer
-from geology.unit_names import LONG_WORD, NATIONAL, NUMERAL, PROVINCES, Part, parse_unit, read_number, shortened
+from geology.unit_names import (
+    LONG_WORD,
+    NATIONAL,
+    NUMERAL,
+    PROVINCES,
+    SHORT_WORDS,
+    Part,
+    parse_unit,
+    read_number,
+    shortened,
+)
 from geology.unit_words import (
     BRANCHES,
     IDLE_CHARACTERS,
@@ -34,7 +44,7 @@ _LONG_WORD = 6
 class Likeness(IntEnum):
     NONE = 0
     REMOTE = 1
-    """One lacks a place or a numbered team's kind. Only a person can tell."""
+    """One lacks a place, or a word of a bureau or a numbered team. Only a person can tell."""
     SHORTENED = 2
     """One lacks a word that may matter. It takes more evidence."""
     MISNAMED = 3
@@ -136,7 +146,7 @@ def likeness(one: Features, other: Features) -> Likeness:
     vanished = [at for at in _without_trace(long.text, lost) if not (short.numbers and short.is_kindless)]
     own = [at for at in vanished if at >= last_part and not _in_province(long, at)]
     if len(own) > 1:
-        is_named_otherwise = long.numbers or long.places - short.places
+        is_named_otherwise = long.numbers or long.head == "局" or long.places - short.places
         return Likeness.REMOTE if is_named_otherwise else Likeness.SHORTENED
     if spoilt := _spoilt_words(short, long) or _spoilt_words(long, short):
         # 南京银行 spoils the 北京 of 北京银行.
@@ -173,7 +183,7 @@ def _has_more(one: Features, other: Features) -> bool:
     if one.branches > other.branches and other.head:
         return True
     for mark, written in one.marks.items():
-        if mark in other.marks or written in other.text or _has_mistyped(other, written):
+        if mark in other.marks or written in other.text or _has_mistyped(other, mark, written):
             continue
         if mark in TRADES:
             # 新疆第四地质大队 names no bureau, and so denies none. But 有色 is not 煤田.
@@ -184,10 +194,11 @@ def _has_more(one: Features, other: Features) -> bool:
     return False
 
 
-def _has_mistyped(features: Features, word: str) -> bool:
+def _has_mistyped(features: Features, mark: str, word: str) -> bool:
     if len(word) >= _LONG_WORD and LCSseq.similarity(word, features.text) >= len(word) - 1:
         return True
-    return not features.loose.isdisjoint(word) or (word == "核工业" and "工业" in features.text)
+    is_spoilt = not features.loose.isdisjoint(mark + SHORT_WORDS.get(mark, ""))
+    return is_spoilt or (mark == "核工业" and "工业" in features.text)
 
 
 def _lacks_only_a_word(short: Features, long: Features) -> bool:

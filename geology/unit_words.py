@@ -88,7 +88,7 @@ def loose_positions(name: str) -> set[int]:
 
 def _is_slip(name: str, start: int, end: int, word: str, odd: set[int]) -> bool:
     written = name[start:end]
-    if word == "中心" and end < len(name):
+    if (word == "中心" and end < len(name)) or (word == "中国" and start):
         return False
     if len(written) != len(word):
         return not odd.isdisjoint(range(start, end))

@@ -23,6 +23,7 @@ _SUPPORT_NEEDED = {
 _NEARBY = 0.3
 """What working in the same counties adds to the share of shared people."""
 _SURE = 0.8
+_CHANCE = 0.02
 _RIVAL = 0.4
 """A sibling with this much of the best fit's share of people makes a spelling ambiguous."""
 _RENAMED = 0.5
@@ -127,7 +128,8 @@ class Judge:
             # Without a proper name to get wrong, the same province will do.
             named = self._usual[greater]
             is_at_home = bool(minor.provinces and major.provinces) and not minor.share_abroad(major, "")
-            is_plain = not named.loose and named.head != "公司" and is_at_home
+            proper = named.loose.difference(*(named.places & self._usual[lesser].places))
+            is_plain = not proper and named.head != "公司" and is_at_home
         else:
             is_plain = likeness > Likeness.CLOSE and not minor.provinces.keys().isdisjoint(major.provinces)
         if not is_plain or (likeness != Likeness.ABBREVIATED and minor.holdings > RARE):
@@ -145,12 +147,15 @@ class Judge:
     def _is_ambiguous(self, one: int, fit: int) -> bool:
         """第一地质大队 may stand for one province's team in some holdings and for another's in the rest."""
         profile, home, share = self._profiles[one], self._homes[fit], self._share_of(one, fit)
-        is_homeless = not self._homes[one]
-        if is_homeless and home and share < _SURE and profile.share_abroad(self._profiles[fit], home) >= ABROAD:
+        is_homeless = not (self._homes[one] or self._usual[one].places)
+        is_sure = self._share(one, fit) >= _SURE
+        # Teams do work abroad, but it takes more than one name, which may be a common one, to show it.
+        is_shown = share >= _SURE and len(profile.people.keys() & self._profiles[fit].people.keys()) > 1
+        if is_homeless and not is_shown and profile.share_abroad(self._profiles[fit], home) >= ABROAD:
             return True
         for rival in self._fits[one] - {fit}:
             if is_homeless and self._homes[rival] != home and self._homes[rival] in profile.provinces:
-                least = 0.0 if share >= _SURE else -1.0
+                least = _CHANCE if is_sure else -1.0
             elif profile.holdings <= self._profiles[fit].holdings:
                 least = _RIVAL * share
             else:

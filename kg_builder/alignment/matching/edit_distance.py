@@ -19,6 +19,7 @@ _LABEL_SHARE = 0.6
 _PLAIN, _LEAD = 0.95, 0.1
 _FEWEST_PLAIN = 20
 _STRICT = 0.97
+_NAMESAKES = 0.3
 _SAMPLE = 1000
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_VALUE = re.compile(r"\d+|[\d一-鿿]{1,12}")
@@ -50,7 +51,9 @@ def compare(left: Sequence[Fields], right: Sequence[Fields], lefts: Positions, r
             if (scores[plain & known] == 1).mean() >= _STRICT:
                 clashes[name] = scores < 1
         if _mostly(_YEAR, _sample(name, left)):
-            clashes[name] = scores < 1
+            # Where many namesakes are of other years, a title without its year proves nothing.
+            are_namesakes = (scores[plain] < 1).sum() > _NAMESAKES * (plain & known).sum() + 1
+            clashes[name] = scores != 1 if are_namesakes else scores < 1
         total += weight * np.nan_to_num(scores)
         weights += weight * known
     others = np.divide(total, weights, out=np.nan_to_num(label), where=weights > 0)

@@ -109,7 +109,7 @@ class Matcher:
         if reason := min(conflicts, default=""):
             return reason
         if clashing:
-            return f"{'、'.join(clashing)}不同"
+            return f"{'、'.join(clashing)}对不上"
         return "名称之外的字段大多不同" if self.comparison.others[at] <= _UNLIKE else ""
 
     def _match(self, at: int, score: float, doubt: str) -> Match:

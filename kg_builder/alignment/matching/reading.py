@@ -74,16 +74,16 @@ def _unit(name: str) -> str:
 
 def _add_rows(graph: Graph, text: str) -> None:
     for separator in "\t,;":
-        rows = list(_rows(graph.name, text[:20_000], separator, strict=False))[:MAX_ROWS_ABOVE_HEADER]
+        rows = list(read_rows(graph.name, text[:20_000], separator, strict=False))[:MAX_ROWS_ABOVE_HEADER]
         is_header = [len(row) > 1 and any(cell.lower() in _ID_HEADERS for cell in row) for _, row in rows]
         if True in is_header[:5] and not (is_header.count(True) > 1 and len(rows[0][1]) == 3):
-            return _add_table(graph, list(_rows(graph.name, text, separator))[is_header.index(True) :])
+            return _add_table(graph, list(read_rows(graph.name, text, separator))[is_header.index(True) :])
         if 2 * sum(len(cells) >= 3 and not any(cells[3:]) for _, cells in rows) >= len(rows) > 0:
-            return _add_triples(graph, _plain_triples(graph.name, list(_rows(graph.name, text, separator))))
+            return _add_triples(graph, plain_triples(graph.name, list(read_rows(graph.name, text, separator))))
     raise InputError(f"{graph.name} 不是目录（要有档号和题名两列），不是有 id 列的表格，也不是每行三列的三元组。")
 
 
-def _rows(name: str, text: str, separator: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+def read_rows(name: str, text: str, separator: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for cells in reader:
@@ -120,7 +120,7 @@ def _add_table(graph: Graph, numbered: Sequence[tuple[int, list[str]]]) -> None:
                     graph.link(entity, name, name, value)
 
 
-def _plain_triples(name: str, rows: Sequence[tuple[int, list[str]]]) -> list[Triple]:
+def plain_triples(name: str, rows: Sequence[tuple[int, list[str]]]) -> list[Triple]:
     """An object is an entity if it is a subject too."""
     for number, cells in rows:
         if len(cells) < 3 or any(cells[3:]) or not all(cells[:2]):
