@@ -30,12 +30,14 @@ def suggest(
     from kg_builder.completion.models.roster import chosen_models
     from kg_builder.completion.suggesting import suggest
     from kg_builder.review.offers import offer
+    from kg_builder.review.queue import undecided
 
     models = chosen_models(model, variants=False)
     archive = _read(data)
     with progress_bars() as progress:
         findings = suggest(archive, models, progress)
     offer(data, findings.offers)
+    findings.offers = undecided(data, findings.offers)
     for notice in findings.notices:
         print(notice, file=sys.stderr)
     if as_json:
