@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from geology.commodities import ORE_MINERALS
 from geology.maps import find_map_references
 from geology.normal_forms import normal_forms
 from geology.regions import Gazetteer, gazetteer
@@ -17,7 +18,7 @@ from geology.work import METHODS
 from kg_builder.unperformed import unperformed_stretches
 from ner_model.tagger import Tagger
 
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 """Raise it when a change to the rules or vocabularies should make builds read cached text again."""
 
 _WORK_TYPES = {"method", "stage", "commodity", "scale"}
@@ -41,6 +42,8 @@ _FORMS = {
 }
 _FORM_OF = {type: re.compile(form) for type, form in _FORMS.items()}
 _UNLISTED_METHOD = re.compile(r"[^\W\d]{2,8}(?:测量|测深|解译|电法)")
+# An ore mineral is a commodity only as the target of the work: 黄铁矿普查, but not 伴生黄铁矿.
+_TARGETED = re.compile(r"[矿床区点]|[\w、]{0,12}?(?:矿[床区点]|[预普详勘检调]查|勘探|评价|资源|储量|报告|图)")
 _NOT_WORK = re.compile(r"线|队|大队|公司|院|许可证")
 
 
@@ -110,6 +113,8 @@ class Extractor:
             # A site begins only where a listed division ends: 富蕴县喀拉通克 is two names.
             if type == "site" and (cuts := division_ends.intersection(range(start + 1, end))):
                 mention = Mention(min(cuts), end, type)
+            elif type == "commodity" and text[start:end] in ORE_MINERALS and not _TARGETED.match(text, end):
+                mention = Mention(start, end, "mineral")
             listed.pop(mention[:2], None)
             mentions.append(mention)
         return longest(mentions + [Mention(*span, type) for span, type in listed.items()])

@@ -29,7 +29,7 @@ class Labelled:
 def read_labelled(content: str) -> Labelled:
     lines = re.split(r"\r\n|\r|\n", content)
     labelled = Labelled()
-    (_read_doccano if re.match(r'\s*\{\s*"', content) else _read_columns)(lines, labelled)
+    (_read_doccano if re.match(r'[\s\[]*\{\s*"', content) else _read_columns)(lines, labelled)
     labelled.documents = [document for document in labelled.documents if document]
     labelled.faults.sort()
     return labelled
@@ -50,7 +50,7 @@ def as_columns(text: str, mentions: Iterable[Mention]) -> str:
 def _read_columns(lines: Sequence[str], labelled: Labelled) -> None:
     """Without -DOCSTART- lines, each sentence is a document."""
     marked = any(line.startswith(DOCUMENT_START) for line in lines)
-    rows = [(number, line) for number, line in enumerate(lines, 1)]
+    rows = enumerate(lines, 1)
     closing = any(re.search(r"\s[ESes][-_]\S+\s*$", line) for line in lines)
     for kind, group in groupby(rows, lambda row: row[1].startswith(DOCUMENT_START) if row[1].strip() else None):
         if kind or not marked or not labelled.documents:
@@ -101,7 +101,7 @@ def _read_doccano(lines: Sequence[str], labelled: Labelled) -> None:
             text, given = _doccano_fields(json.loads(line))
         except (ValueError, TypeError, KeyError, RecursionError):
             form = '{"text": "…", "label": [[起, 止, "类型"]]}'
-            labelled.faults.append((number, f"不是 {form} 形式的 JSON；修复时跳过此行"))
+            labelled.faults.append((number, f"不是 {form} 形式的一行 JSON；修复时跳过此行"))
             continue
         inside = {mention: None for mention in given if 0 <= mention.start < mention.end <= len(text)}
         kept = dict.fromkeys(longest(inside))
@@ -109,6 +109,8 @@ def _read_doccano(lines: Sequence[str], labelled: Labelled) -> None:
             if mention not in kept:
                 fault = "与另一处标注重叠" if mention in inside else f"不在文本（{len(text)} 字）之内"
                 labelled.faults.append((number, f"标注 {list(mention)} {fault}；修复时舍去"))
+            elif (name := text[mention.start : mention.end]) != name.strip():
+                labelled.faults.append((number, f"标注 {list(mention)} 的首尾是空白，位置可能错开了；修复时去掉空白"))
         labelled.documents.append(_folded(text, kept))
 
 

@@ -26,6 +26,8 @@ def extractor():
         ("槽探已完成，钻探尚未实施。", "method:槽探"),
         ("未做钻探，仅开展了槽探。", "method:槽探"),
         ("西藏盐湖硼矿研究报告", "region:西藏自治区 commodity:硼"),
+        ("矿石以黄铜矿为主，伴生黄铁矿。", "mineral:黄铜矿 mineral:黄铁矿"),
+        ("青海省都兰县狼牙沟黄铁矿普查报告", "region:都兰县 site:狼牙沟 commodity:硫铁矿 stage:普查"),
         ("", ""),
     ],
 )
