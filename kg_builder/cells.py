@@ -17,6 +17,7 @@ MAX_NAME_LENGTH = 100
 
 # Spreadsheets keep leading zeros by writing ="0012" or '0012.
 _AS_TEXT = re.compile(r"^=\"(.*)\"$|^'(.*)$")
+_FOOTER = re.compile(r"(?:[合总小共] ?计(?:[: \d].*)?|(?:[制填]表|填报|审核|备注|注|说明)[^:]{0,4}:.*)")
 _PERSON = re.compile(r"[^\W\d_](?:[^\W\d_]|[·.' -]){1,40}")
 
 
@@ -38,7 +39,7 @@ def read_id(cell: str) -> str:
     if cell.isascii() and cell.isdigit():
         return cell
     visible = "".join(mark for mark in unicodedata.normalize("NFKC", " ".join(cell.split())) if mark.isprintable())
-    return "" if is_blank(visible) else _AS_TEXT.sub(r"\1\2", visible).strip()
+    return "" if is_blank(visible) or _FOOTER.fullmatch(visible) else _AS_TEXT.sub(r"\1\2", visible).strip()
 
 
 def read_text(cell: str) -> str:

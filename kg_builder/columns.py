@@ -24,6 +24,7 @@ Mapped = Mapping[str, str]
 _ROLES = {header: role for role, headers in HEADERS.items() for header in headers}
 _SINGLE_ROLES = ("id", "title", "year")
 _DECORATION = re.compile(r"\(.*\)|\[.*\]|^\d+[.、]|[*:_\"'【】]")
+_SECONDARY = re.compile(r"[(\[](?:[旧原副]|英|外文|拼音|曾用)")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ def read_columns(header: Sequence[str], mapped: Mapped | None = None) -> Columns
     for role in _SINGLE_ROLES:
         if role in positions:
             ranks = {
-                at: -1 if mapped and fold(header[at]) in mapped else HEADERS[role].index(_bare(header[at]))
+                at: (-1 if mapped and fold(header[at]) in mapped else HEADERS[role].index(_bare(header[at])))
+                + len(HEADERS[role]) * bool(_SECONDARY.search(fold(header[at])))
                 for at in positions[role]
             }
             positions[role] = [min(ranks, key=ranks.__getitem__)]

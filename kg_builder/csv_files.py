@@ -10,7 +10,7 @@ from pathlib import Path
 
 from geology.errors import InputError
 from kg_builder.columns import Mapped, read_columns
-from kg_builder.headers import MAX_ROWS_ABOVE_HEADER, find_header, rows_below
+from kg_builder.headers import MAX_ROWS_ABOVE_HEADER, cells_above, find_header, rows_below
 from kg_builder.sources import Row, Table, shown
 from kg_builder.text_files import read_text
 
@@ -22,7 +22,7 @@ def read_csv(path: Path, mapped: Mapped | None = None) -> Table:
     tops = {separator: _top(text, separator) for separator in SEPARATORS}
     header = find_header([row for top in tops.values() for row in top], name, mapped)
     separator = next(separator for separator, top in tops.items() if header in top)
-    rows = rows_below(header, _rows(text, separator, name, below=header.number), mapped)
+    rows = rows_below(header, _rows(text, separator, name, below=header.number), name, mapped)
     width = len(header.cells)
     # A separator after every row is a habit; after only some, it is what a stray one pushed out.
     if all(row.cells[width:] == [""] for row in rows):
@@ -36,7 +36,7 @@ def read_csv(path: Path, mapped: Mapped | None = None) -> Table:
     for row in rows:
         if _swallows_a_row(row, separator, width, id_position):
             raise InputError(f"{name} 第 {row.number} 行的英文双引号不成对，把下面的行并进了一个单元格。请改正引号。")
-    return Table(header.cells, rows)
+    return Table(header.cells, rows, "", cells_above(header, tops[separator]))
 
 
 def _top(text: str, separator: str) -> list[Row]:

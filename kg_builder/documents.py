@@ -7,6 +7,7 @@ from pathlib import Path
 
 from geology.errors import InputError
 from kg_builder.office_files import locked, naming_damage, open_package
+from kg_builder.secrecy import is_marked_secret
 from kg_builder.sources import shown
 from kg_builder.text_files import read_text
 
@@ -67,11 +68,19 @@ def _word_pages(path: Path, content: bytes) -> Iterator[str]:
 
     with naming_damage(path, "Word"):
         open_package(path, content)
-        body = docx.Document(io.BytesIO(content)).element.body
+        document = docx.Document(io.BytesIO(content))
+        body = document.element.body
+        margins = [
+            "".join(text.text or "" for text in paragraph.iter(_WORD + "t"))
+            for link in document.part.rels.values()
+            if link.reltype.endswith(("/header", "/footer"))
+            for paragraph in link.target_part.element.iter(_WORD + "p")
+        ]
     # A text box is stored twice, once for older versions of Word.
     for copy in body.xpath(".//*[local-name()='Fallback']"):
         copy.clear()
-    pieces = []
+    # Of the page headers and footers, only a grade is wanted.
+    pieces = [line + "\n" for line in dict.fromkeys(margins) if is_marked_secret([line])]
     for element in body.iter(*(_WORD + tag for tag in ("p", "tr", "t", "tab", "br", "lastRenderedPageBreak"))):
         tag = element.tag.removeprefix(_WORD)
         in_cell = tag == "p" and element.getparent().tag == _WORD + "tc"

@@ -1,5 +1,6 @@
 """Reads what every row must say: which holding it lists, under what title, and how secret that is."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from kg_builder.lists import is_blank
 from kg_builder.secrecy import PUBLIC, UNKNOWN, is_opened, read_grade, strictest
 from kg_builder.sources import Row, Source
 from kg_builder.summary import SkippedRow, Summary
+
+_ROUNDED = re.compile(r"\d(?:\.\d+)?[Ee]\+\d\d")
 
 
 class Entry(NamedTuple):
@@ -37,6 +40,9 @@ def rows_by_holding(source: Source, summary: Summary) -> dict[str, list[Row]]:
     groups: dict[str, list[Row]] = {}
     for row in source.rows:
         id = read_id(row.cells[id_position]) if id_position < len(row.cells) else ""
+        if _ROUNDED.fullmatch(id):
+            summary.skipped_rows.append(SkippedRow(source.label, row.number, "档号被表格软件写成了科学计数法"))
+            continue
         if not id or title_position >= len(row.cells) or is_blank(row.cells[title_position]):
             summary.skipped_rows.append(SkippedRow(source.label, row.number, "没有题名" if id else "没有档号"))
         if id:

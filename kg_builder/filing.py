@@ -1,6 +1,7 @@
 """Puts a build's catalogues and reports into the ledger. Each function returns the holdings that it touched."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from kg_builder.files import Inputs, ReportFile
 from kg_builder.ledger import Ledger
 from kg_builder.ledger_reports import Document, Filed
 from kg_builder.moves import superseded
-from kg_builder.report_facts import heading, is_marked_secret
-from kg_builder.secrecy import secrecy_notice
+from kg_builder.report_facts import heading
+from kg_builder.secrecy import is_marked_secret, secrecy_notice
 from kg_builder.sources import Row, Source, shown
 from kg_builder.splitting import split_passages
 from kg_builder.summary import Progress, Summary
@@ -21,6 +22,8 @@ from kg_builder.text_files import read_bytes
 
 Checked = tuple[Source, dict[str, list[Row]]]
 """A source, and its rows by holding."""
+
+_LAYOUT = re.compile(r"\n|(?<=[一-鿿]) (?=[一-鿿])")
 
 
 def check_catalogues(sources: Sequence[Source], summary: Summary) -> list[Checked]:
@@ -63,6 +66,9 @@ def file_reports(
 ) -> set[str]:
     """A report goes if it has left a folder that is being built, or if its content has moved to another path."""
     kept = {report.path: report for report in ledger.reports.all()}
+    listed = {file.path for file in inputs.reports}
+    gone = {report.digest: report for path, report in kept.items() if path not in listed and not path.exists()}
+    withdrawn = set(ledger.recall("withdrawn") or ())
     touched, digests, withheld = set(), set(), 0
     for done, file in enumerate(inputs.reports):
         progress("读取报告", done, len(inputs.reports))
@@ -74,15 +80,21 @@ def file_reports(
         summary.reports_read += 1
         digests.add(report.digest)
         withheld += not release
-        earlier = kept.pop(file.path, report)
-        if earlier is report or report != earlier._replace(holding=""):
-            ledger.reports.put(report._replace(holding=earlier.holding))
-            touched.add(earlier.holding)
+        earlier = kept.pop(file.path, None) or gone.get(report.digest)
+        if earlier:
+            # What kept a report from visitors still does when it is edited or moved.
+            holding = report.own_id if earlier.holding == earlier.own_id else earlier.holding
+            report = report._replace(holding=holding, was_listed=earlier.was_listed)
+            if earlier.own_id in withdrawn and report.own_id not in withdrawn:
+                withdrawn.add(report.own_id)
+                ledger.note("withdrawn", sorted(withdrawn))
+        if report != earlier:
+            ledger.reports.put(report)
+            touched |= {report.holding, earlier.holding if earlier else ""}
     if withheld:
         summary.notices.append(
             f"{withheld} 份报告的原文及从中得到的事实仅工作人员可见。若可以公开，请加 --release 重新建图。"
         )
-    listed = {file.path for file in inputs.reports}
     for path, report in kept.items():
         in_folder = any(path.is_relative_to(folder) for folder in inputs.folders)
         if path not in listed and (in_folder or report.digest in digests) and not path.exists():
@@ -98,20 +110,21 @@ def attach_reports(ledger: Ledger, built: set[Path], summary: Summary) -> set[st
     reports, touched, unlisted = ledger.reports.all(), set(), []
     attacher = Attacher(ledger.catalogues.titles() if reports else ())
     for report in reports:
-        named = attacher.holdings_named(report.names)
+        named = attacher.holdings_named(report.names, report.own_title)
         holding = next(iter(named)) if len(named) == 1 else report.own_id
-        # Without its catalogue row, a secret holding's report would pass for a public holding of its own.
-        is_adrift = len(named) > 1 or (not named and report.holding not in ("", report.own_id))
         if len(named) > 1 and (report.path in built or holding != report.holding):
             summary.notices.append(
                 f"{shown(report.path)} 的路径对得上几份案卷（{'、'.join(sorted(named)[:5])}），"
                 "暂时自成一份，仅工作人员可见。请在文件名或文件夹名里写明档号。"
             )
-        elif is_adrift and holding != report.holding:
-            summary.notices.append(f"{shown(report.path)} 的案卷已不在目录里，它暂时自成一份，仅工作人员可见。")
+        elif not named and report.was_listed and (report.path in built or holding != report.holding):
+            summary.notices.append(
+                f"{shown(report.path)} 的案卷已不在目录里，它暂时自成一份，仅工作人员可见。"
+                "若确实可以单独公开，请先用 diwen remove 撤下这个文件，再重新建图。"
+            )
         elif not named and report.path in built:
             unlisted.append(report)
-        if (now := report._replace(holding=holding, public=report.public and not is_adrift)) != report:
+        if (now := report._replace(holding=holding, was_listed=report.was_listed or bool(named))) != report:
             ledger.reports.put(now)
             touched |= {report.holding, holding}
     if unlisted:
@@ -131,7 +144,7 @@ def _read_report(ledger: Ledger, file: ReportFile, release: bool, public: bool, 
         passages = split_passages(documents.read_pages(file.path, content, summary.notices))
         title = heading(passages)
         document = Document(
-            title.text.replace("\n", "") if title else "",
+            _LAYOUT.sub("", title.text) if title else "",
             is_marked_secret(line for passage in passages[:2] for line in passage.text.splitlines()),
         )
         ledger.reports.add_document(digest, document, passages)

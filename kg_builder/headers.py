@@ -8,6 +8,8 @@ from kg_builder.sources import Row
 
 MAX_ROWS_ABOVE_HEADER = 50
 
+_DITTO = frozenset(["同上", "同前", "〃", "″", "々"])
+
 
 class NoHeaderError(InputError):
     def __init__(self, message: str, roles: Set[str | None] = frozenset()) -> None:
@@ -20,10 +22,14 @@ class NoHeaderError(InputError):
 
 
 def find_header(rows: Sequence[Row], name: str, mapped: Mapped | None) -> Row:
-    """The first row that gives 档号, 题名 and the most other known headers."""
-    candidates = (({role_of(cell, mapped) for cell in row.cells if len(cell) < 50} - {None}, row) for row in rows)
+    """The first row that gives 档号 and 题名 or, of a header on several rows, the one with the most known headers."""
+    candidates = [({role_of(cell, mapped) for cell in row.cells if len(cell) < 50} - {None}, row) for row in rows]
+    numbers = {row.number for roles, row in candidates if {"id", "title"} <= roles}
+    last = min((number for number in numbers if number + 1 not in numbers), default=None)
     roles, header = max(
-        candidates, key=lambda found: ({"id", "title"} <= found[0], len(found[0])), default=(set(), Row(1, []))
+        (found for found in candidates if last is None or found[1].number <= last),
+        key=lambda found: ({"id", "title"} <= found[0], len(found[0])),
+        default=(set(), Row(1, [])),
     )
     missing = [
         f"{chinese}列（表头可以是{'、'.join(HEADERS[role][:5])}等）"
@@ -39,7 +45,34 @@ def find_header(rows: Sequence[Row], name: str, mapped: Mapped | None) -> Row:
     return header
 
 
-def rows_below(header: Row, rows: Iterable[Row], mapped: Mapped | None) -> list[Row]:
-    """Without empty rows, and without the header where it is repeated."""
-    (at,) = read_columns(header.cells, mapped).positions["id"]
-    return [row for row in rows if any(map(str.strip, row.cells)) and row.cells[at : at + 1] != [header.cells[at]]]
+def rows_below(header: Row, rows: Iterable[Row], name: str, mapped: Mapped | None) -> list[Row]:
+    """Without empty rows or a repeated header, and with 同上 spelt out, except as a 密级."""
+    positions = read_columns(header.cells, mapped).positions
+    (at,), grades = positions["id"], positions.get("secrecy", ())
+    id_headers = {header.cells[at], *HEADERS["id"]}
+    kept: list[Row] = []
+    for row in rows:
+        if not id_headers.isdisjoint(row.cells):
+            found = read_columns(row.cells, mapped).positions
+            if kept and {"id", "title"} <= found.keys() and not _agrees(found, positions):
+                raise InputError(
+                    f"{name} 第 {row.number} 行是另一个表头，各列与第 {header.number} 行的不同。"
+                    "请把两张表放到不同的工作表或文件里。"
+                )
+            if found.get("id") == [at]:
+                continue
+        if kept and not _DITTO.isdisjoint(row.cells):
+            for position, above in enumerate(kept[-1].cells[: len(row.cells)]):
+                if row.cells[position] in _DITTO and position not in grades:
+                    row.cells[position] = above
+        if any(map(str.strip, row.cells)):
+            kept.append(row)
+    return kept
+
+
+def _agrees(found: dict[str, list[int]], positions: dict[str, list[int]]) -> bool:
+    return all(set(places) <= set(positions.get(role, ())) for role, places in found.items())
+
+
+def cells_above(header: Row, rows: Iterable[Row]) -> list[str]:
+    return [cell for row in rows if row.number < header.number for cell in row.cells if cell]

@@ -28,11 +28,13 @@ class Filed(NamedTuple):
     """What it is called if no catalogue lists it."""
     holding: str = ""
     """The folded 档号 that it is attached to, which may be `own_id`."""
+    was_listed: bool = False
+    """Without its catalogue row, a secret holding's report would pass for a public holding of its own."""
 
     @property
     def is_open(self) -> bool:
         """Whether visitors may read it, provided that no catalogue keeps its holding from them."""
-        return self.released and (self.public or self.holding != self.own_id)
+        return self.released and (self.holding != self.own_id or (self.public and not self.was_listed))
 
 
 class Document(NamedTuple):

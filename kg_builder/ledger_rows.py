@@ -94,7 +94,7 @@ class Catalogues:
         sources = {}
         for id, path, sheet, layout in self._connection.execute("SELECT id, path, sheet, layout FROM sources"):
             opened, header, mapped = json.loads(layout)
-            sources[id] = Source(Path(os.fsdecode(path)), opened, header, [], sheet, mapped)
+            sources[id] = Source(Path(os.fsdecode(path)), opened, header, [], sheet, mapped=mapped)
         return sources
 
     def _id(self, source: Source) -> int:

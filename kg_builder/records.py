@@ -144,6 +144,8 @@ class RecordReader:
         self, report: Attachment, known: Mapping[Claim, str]
     ) -> Iterator[tuple[Claim, Passage, int, int]]:
         """A report only fills in a county, commodity, stage, site or unit that its holding still lacks."""
+        if self._is_of_another_site(report, known):
+            return
         divisions = gazetteer().divisions
         taken = {claim.relation for claim in known} & {"commodity", "stage", "site", "submitting_unit", *DOER_ROLES}
         if not taken.isdisjoint(DOER_ROLES):
@@ -157,6 +159,17 @@ class RecordReader:
         for relation, name, passage, start, end in report.units:
             if relation not in taken:
                 yield self._claim(relation, "organisation", name), passage, start, end
+
+    def _is_of_another_site(self, report: Attachment, known: Mapping[Claim, str]) -> bool:
+        """A holding's folder may keep a neighbour's report for reference."""
+        ours = [claim.value for claim in known if claim.type == "site"]
+        covers = [stretch.text for stretch in report.stretches if "site" in stretch.types]
+        return any(
+            ours
+            and any(tag[0] == "site" for tag in self._tags[cover])
+            and not any(site[:2] in fold(cover) for site in ours)
+            for cover in covers
+        )
 
 
 def _labelled(texts: dict[str, str], name: str, text: str) -> str:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from geology.text import fold
 from geology.unit_names import parse_unit
 from graph_store.contents import Passage
-from kg_builder.report_facts import sentences
+from kg_builder.report_facts import heading, own_sentences
 
 # A name holds none of the words that join a sentence.
 _UNIT = (
-    r"(?P<unit>(?:(?!委托|根据|以及|[由的受为是对于将向把]|\d{4}年)[一-鿿〇○0-9]){3,40}?"
+    r"(?P<unit>(?:(?!委托|根据|以及|[由的受是对将向把]|(?<![无犍])为|于(?![田都])|\d{4}年)[一-鿿〇○0-9]){3,40}?"
     r"(?:队|院|公司|研究所|中心|大学)(?![一-鿿〇○0-9]{0,12}?(?<![我本该])(?:队|院|公司)(?:[^一-鿿]|$|承担|完成)))"
 )
 _IS = r"\s*(?:[:：]|为|是|系)\s*"
@@ -46,6 +46,7 @@ _SIGNS = [
     )
 ]
 _ENOUGH_WEIGHT = 2
+_SIGNATURE = re.compile(rf"^{_UNIT}(?<=[队院所])$", re.MULTILINE)
 _FIRST_PERSON = re.compile("[我本](队|院|公司)")
 _OTHER_WORK = re.compile(r"以往|前人|曾|邻|[东南西北]侧|^\W*\d*\W*\d{4}(?!.*(?:本次|本项目|任务书))[^，,]{0,16}[，,]")
 
@@ -62,13 +63,19 @@ def own_units(passages: Sequence[Passage]) -> list[NamedUnit]:
     """At most one for each role. A report that does not make its unit clear gives none."""
     stated: dict[str, NamedUnit] = {}
     signs: list[tuple[int, NamedUnit]] = []
-    for passage, start, sentence in sentences(passages):
-        if re.search("[队院司所心学]", sentence) and not _OTHER_WORK.search(sentence):
+    for passage, start, sentence in own_sentences(passages, _OTHER_WORK):
+        if re.search("[队院司所心学]", sentence):
             for relation, pattern in _STATED:
                 for unit in _named(relation, pattern, passage, start, sentence):
                     stated.setdefault(relation, unit)
             for weight, pattern in _SIGNS:
                 signs += ((weight, unit) for unit in _named("producer", pattern, passage, start, sentence))
+    if title := heading(passages):
+        # A cover may give its unit without a label, under the title.
+        below = title.start + len(title.text)
+        cover = "\n".join(title.passage.text[below:].split("\n")[:4])
+        if len(signed := list(_named("producer", _SIGNATURE, title.passage, below, cover))) == 1:
+            stated.setdefault("producer", signed[0])
     forms = tuple({form for passage in passages for form in _FIRST_PERSON.findall(passage.text)})
     if "producer" not in stated and (
         writer := _best_attested([sign for sign in signs if sign[1].name.endswith(forms)])

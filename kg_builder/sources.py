@@ -1,7 +1,7 @@
 """A source is one catalogue file, or one sheet of a workbook: its header and its rows, as written."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,8 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[Row]
     sheet: str = ""
+    above: Sequence[str] = ()
+    """The cells of its title rows."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Source:
     header: list[str]
     rows: list[Row]
     sheet: str = ""
+    above: Sequence[str] = ()
     mapped: Mapped = field(default_factory=dict)
 
     @cached_property

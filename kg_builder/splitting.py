@@ -18,6 +18,12 @@ _HEADING = re.compile(
 )
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _WRAP = re.compile(r"(?<=[^\n]{25}[^\s。！？])\n(?!(?<=[A-Za-z]\n)[A-Za-z])(?=\S)")
+# However long its neighbour, a title, a heading or a line of a cover stands alone.
+_OWN_LINE = re.compile(
+    r"^(?:[^\n，,。；;]*报告"
+    rf"|(?:{_HEADING.pattern}|.{{0,8}}(?:单 ?位|密 ?级) ?[:：]|[秘机绝] ?密)[^\n，,。；;]{{0,40}})$",
+    re.MULTILINE,
+)
 
 
 def split_passages(pages: Sequence[str]) -> list[Passage]:
@@ -40,7 +46,9 @@ def split_passages(pages: Sequence[str]) -> list[Passage]:
 def _unwrapped(page: str) -> str:
     """Without empty lines or idle spaces, and with each long line joined to the one that continues it."""
     lines = (" ".join(line.split()) for line in _UNPRINTABLE.sub("", page).splitlines())
-    return _WRAP.sub("", "\n".join(filter(None, lines)) + "\n\0")[:-1]
+    text = "\n".join(filter(None, lines)) + "\n\0"
+    kept = {at for line in _OWN_LINE.finditer(text) for at in (line.start() - 1, line.end())}
+    return _WRAP.sub(lambda wrap: "\n" * (wrap.start() in kept), text)[:-1]
 
 
 def _spans(text: str, page_ends: set[int]) -> Iterator[tuple[int, int]]:

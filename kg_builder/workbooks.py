@@ -3,14 +3,14 @@
 import io
 import re
 import zipfile
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from geology.errors import InputError
 from kg_builder.columns import Mapped, read_columns
-from kg_builder.headers import MAX_ROWS_ABOVE_HEADER, NoHeaderError, find_header, rows_below
+from kg_builder.headers import MAX_ROWS_ABOVE_HEADER, NoHeaderError, cells_above, find_header, rows_below
 from kg_builder.office_files import locked, naming_damage, open_package
 from kg_builder.sources import Row, Table, shown
 from kg_builder.text_files import read_bytes
@@ -18,6 +18,7 @@ from kg_builder.text_files import read_bytes
 MAX_CELLS = 50_000_000
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
+_DAY_ZERO = date(1899, 12, 30).toordinal()
 _PADDING_FORMAT = re.compile(r"0{2,}")
 
 
@@ -43,7 +44,8 @@ def read_workbook(path: Path, mapped: Mapped | None, notices: list[str]) -> list
                     continue
                 if package:
                     _restore_zeros(content, package, about.name, header, rows, mapped)
-                tables.append(Table(header.cells, rows_below(header, rows[header.number :], mapped), about.name))
+                below = rows_below(header, rows[header.number :], name, mapped)
+                tables.append(Table(header.cells, below, about.name, cells_above(header, rows)))
     if not tables:
         faults.sort(key=lambda fault: not fault.resembles_catalogue)
         raise faults[0] if faults else NoHeaderError(f"{shown(path)} 是空文件，请检查是否选对了文件。")
@@ -88,6 +90,9 @@ def _written(cell: object) -> str:
     if isinstance(cell, timedelta):
         # Excel takes the scale 1:50000 for an hour and 50,000 minutes.
         return f"1:{round(cell.total_seconds() / 60) - 60}"
+    # A year typed into a column of dates is shown as a day in 1905.
+    if isinstance(cell, date) and 1900 <= (day := cell.toordinal() - _DAY_ZERO) <= date.today().year + 1:
+        return str(day)
     return str(cell)
 
 

@@ -24,7 +24,7 @@ def saved(tmp_path, text, encoding="utf-8", name="目录.csv"):
 def test_any_encoding_and_separator(tmp_path, encoding, separator, line_end):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=line_end).writerows([HEADER, *ROWS])
-    assert read_csv(saved(tmp_path, text.getvalue(), encoding)) == (HEADER, [Row(2, ROWS[0]), Row(3, ROWS[1])], "")
+    assert read_csv(saved(tmp_path, text.getvalue(), encoding))[:2] == (HEADER, [Row(2, ROWS[0]), Row(3, ROWS[1])])
 
 
 @pytest.mark.parametrize(
