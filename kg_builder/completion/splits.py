@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from geology.errors import InputError
+from kg_builder.alignment.matching.reading import plain_triples, read_rows
 from kg_builder.completion.archive import Named
 from kg_builder.completion.classification import Labelled
 from kg_builder.completion.graph import Graph, Ints, by_relation
@@ -90,15 +91,7 @@ def _corrupted(known: Graph, triples: Ints, random: np.random.Generator, *, hard
 
 
 def _read_triples(path: Path) -> list[Named]:
-    triples = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        match [cell.strip() for cell in line.rstrip().split("\t")]:
-            case [head, relation, tail] if head and relation:
-                triples.append((head, relation, tail))
-            case [""]:
-                pass
-            case _:
-                raise InputError(
-                    f"{shown(path)} 第 {number} 行不是三元组：每行应是头实体、关系、尾实体，用制表符分开。"
-                )
-    return triples
+    rows = list(read_rows(shown(path), read_text(path), "\t"))
+    if blank := [number for number, cells in rows if cells[2:3] == [""]]:
+        raise InputError(f"{shown(path)} 第 {blank[0]} 行缺少尾实体。请补上或删去这一行。")
+    return [triple[:3] for triple in plain_triples(shown(path), rows)]

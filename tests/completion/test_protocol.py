@@ -110,8 +110,8 @@ def test_files_read_the_same_however_they_were_saved(tmp_path, split, line_end, 
 @pytest.mark.parametrize(
     ("file", "text", "cause"),
     [
-        ("test", "a,r,b\n", "第 1 行不是三元组"),
-        ("test", "a\tr\tb\na\tr\t\n", "第 2 行不是三元组"),
+        ("test", "a,r,b\n", "第 1 行不是三列"),
+        ("test", "a\tr\tb\na\tr\t\n", "第 2 行缺少尾实体"),
         ("valid", "", "空文件"),
         ("test_negatives", "a\tr\tb\n", "负例里有“a”"),
         ("test", None, "同时出现在两个文件"),
