@@ -48,7 +48,7 @@ def suggest(
 
 
 @app.command(help="用同一套评测比较补全模型：链接预测和三元组分类。嵌入模型需要 train 附加依赖，要跑几十分钟。")
-def compare(
+def compare_completion(
     triples: Annotated[
         Path | None, typer.Argument(help="放着 train.tsv、valid.tsv、test.tsv 的文件夹；不给则用资料馆的图谱。")
     ] = None,

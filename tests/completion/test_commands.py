@@ -77,19 +77,21 @@ def test_a_tiny_archive_gets_a_plain_message(tmp_path):
     result = diwen("suggest", "--data", tmp_path / "data", "--json")
     assert (result.returncode, result.stdout) == (0, "")
     assert "不足20份" in result.stderr
-    assert_one_message(diwen("compare", "--data", tmp_path / "data", "--records", tmp_path / "runs"), "图谱太小")
+    assert_one_message(
+        diwen("compare-completion", "--data", tmp_path / "data", "--records", tmp_path / "runs"), "图谱太小"
+    )
 
 
 def test_bad_arguments_get_one_message(data, tmp_path):
     assert_one_message(diwen("suggest", "--data", tmp_path), "还没有图谱")
     assert_one_message(diwen("suggest", "--data", data, "--model", "rescal"), "可选：evidence")
     assert_one_message(without_the_train_extra("suggest", "--data", data, "--model", "complex"), "[train]")
-    assert_one_message(diwen("compare", tmp_path), "找不到文件")
-    assert_one_message(diwen("compare", "--data", data, "--records", tmp_path / "无" / "runs"), "无法读写")
+    assert_one_message(diwen("compare-completion", tmp_path), "找不到文件")
+    assert_one_message(diwen("compare-completion", "--data", data, "--records", tmp_path / "无" / "runs"), "无法读写")
 
 
 def test_compare_shows_every_measure_by_cardinality(data, tmp_path):
-    shown = diwen("compare", "--data", data, "--records", tmp_path / "runs.jsonl", *COUNTING).stdout
+    shown = diwen("compare-completion", "--data", data, "--records", tmp_path / "runs.jsonl", *COUNTING).stdout
     for words in ("全部关系", "N-1 关系", "MeanRank", "Hits@10", "困难负例", "cooccurrence"):
         assert words in shown
 
