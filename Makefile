@@ -19,7 +19,8 @@ test: .venv/installed-dev
 
 test-neo4j: .venv/installed-dev
 	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/pytest -q tests/graph_store tests/kg_builder tests/templates \
-		tests/web/test_exploring.py tests/web/test_downloads.py tests/web/test_secrecy.py tests/completion/test_commands.py
+		tests/web/test_exploring.py tests/web/test_downloads.py tests/web/test_secrecy.py \
+		tests/completion/test_commands.py tests/alignment/test_review.py
 
 test-rasa: .venv/installed-dev
 	$(BIN)/python -m scripts.rasa.stack check
@@ -48,11 +49,16 @@ rasa-shell: install
 	@$(BIN)/python -m scripts.rasa.stack shell $(if $(DATA),--data "$(DATA)")
 
 model: .venv/installed-train
-	$(BIN)/diwen train --out runs/tagger $(if $(CORPORA),--corpora "$(CORPORA)")
-	cp runs/tagger/network.onnx runs/tagger/model.json ner_model/model/
+	$(BIN)/diwen train-shipped --out runs/shipped $(if $(CORPORA),--corpora "$(CORPORA)")
+	for name in mentions messages; do for file in model.json network.onnx weights.safetensors run.json; do \
+		cp runs/shipped/$$name/$$file ner_model/shipped/$$name/; done; done
 
 bench: .venv/installed-train
 	$(BIN)/python benchmarks/extraction.py "$(CORPORA)"
+	$(BIN)/python -m benchmarks.rasa
+	$(BIN)/python scripts/neo4j/server.py run -- $(BIN)/python benchmarks/building.py
+	$(BIN)/python -m benchmarks.alignment "$(CORPORA)/.."
+	$(BIN)/python benchmarks/completion.py "$(CORPORA)" "$(CORPORA)/../exam/catalogue.csv"
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "diwen needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -5,7 +5,7 @@ from actions.replies import AnswerReply, BooleanReply, CountReply, HoldingsReply
 from actions.results import Results
 from actions.wording import row_count
 from cypher_templates.conditions import Condition, Has, Numbered, Titled, role_names
-from cypher_templates.query import Facet, Query
+from cypher_templates.query import EMPLOYMENT, Facet, Query
 from cypher_templates.sentences import facet_name
 from geology.ontology import HOLDING_RELATIONS, TYPES
 
@@ -21,7 +21,7 @@ _FOLLOW_UPS = {
 
 def advise(reply: AnswerReply, query: Query, values: list[str], results: Results) -> None:
     total = reply.count if isinstance(reply, CountReply) else reply.total
-    if query.shape in ("employers", "employees"):
+    if query.shape in EMPLOYMENT:
         reply.suggestions = [f"{name}的基本情况" for name in values[:2]]
     elif total or results.count(results.settled(query.selection().but(by_year=None))):
         _suggest(reply, query, total, results)

@@ -8,7 +8,7 @@ from actions.profiles import profile
 from actions.replies import AnswerReply, BooleanReply, CountReply, Group, GroupsReply, HoldingsReply, ValuesReply
 from actions.results import Results
 from cypher_templates.conditions import Has
-from cypher_templates.query import Query
+from cypher_templates.query import EMPLOYMENT, Query
 from geology.regions import official_name
 
 
@@ -48,7 +48,7 @@ def _shaped(query: Query, results: Results, page: Page) -> Found:
         keys = ["".join("非" * c.negated + _side(c.subject(), c.type) for c in b.conditions) for b in query.branches]
         sides = [Group(key=key, count=count) for key, count in zip(keys, results.sides(query), strict=True)]
         return Found(GroupsReply(text="", total=len(sides), groups=sides), [])
-    if query.shape in ("employers", "employees"):
+    if query.shape in EMPLOYMENT:
         known = [c for c in query.conditions if isinstance(c, Has) and c.type in ("person", "organisation")]
         if len(known) != 1 or len(query.conditions) != 1:
             raise refusals.too_involved()

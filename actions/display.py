@@ -4,7 +4,7 @@ from actions.refining import chips
 from actions.replies import Answer, BooleanReply, Display, HoldingsReply, PassagesReply
 from actions.results import Results, numbered
 from cypher_templates.conditions import MOST_NAMES
-from cypher_templates.query import Facet, Query
+from cypher_templates.query import EMPLOYMENT, Facet, Query
 from geology.ontology import TYPES
 
 _CARD_ROLES = ("secrecy", "region", "commodity", "stage", "sheet", "producer")
@@ -28,7 +28,7 @@ def display(reply: Answer, query: Query, results: Results) -> Display:
 
 
 def _has_sheets(reply: Answer, query: Query, results: Results) -> bool:
-    if "sheet" not in results.view.names.relations or query.shape in ("employers", "employees"):
+    if "sheet" not in results.view.names.relations or query.shape in EMPLOYMENT:
         return False
     if isinstance(reply, PassagesReply):
         if not reply.passages:

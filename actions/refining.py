@@ -8,12 +8,11 @@ from actions.replies import ChatReply, Chip, CountReply, GroupsReply, ValuesRepl
 from actions.results import Results, numbered
 from actions.turn import Answered, take_turn
 from cypher_templates.conditions import MOST_NAMES, Between, Condition, Has
-from cypher_templates.query import Facet, Query
+from cypher_templates.query import EMPLOYMENT, Facet, Query
 from cypher_templates.sentences import selection
 from geology.ontology import HOLDING_RELATIONS
 
 _EVERY_ROW = Page(0, 10**9)
-_EMPLOYMENT = {"employers": "organisation", "employees": "person"}
 
 
 def chips(query: Query) -> list[Chip]:
@@ -21,7 +20,7 @@ def chips(query: Query) -> list[Chip]:
     if query.sharing:
         found.append(Chip(id="sharing", text=selection(Query(sharing=query.sharing)).removesuffix("的资料")))
     for place, condition in enumerate(query.conditions):
-        if query.shape in _EMPLOYMENT:
+        if query.shape in EMPLOYMENT:
             found.append(Chip(id=None, text=condition.subject()))
         else:
             found.append(Chip(id=f"conditions.{place}", text=condition.phrase()))
@@ -61,7 +60,7 @@ def narrow(memory: Memory, key: str, results: Results, limit: int) -> Answered:
     if key not in keys:
         raise refusals.no_such_row(key, len(keys))
     place = keys.index(key)
-    if type := _EMPLOYMENT.get(query.shape):
+    if type := EMPLOYMENT.get(query.shape):
         roles = tuple(role for role, relation in HOLDING_RELATIONS.items() if type in relation.targets)
         return _answer(Query(shape="profile", conditions=(Has(type=type, roles=roles, names=(key,)),)), results, limit)
     if query.facet and query.shape != "comparison":
@@ -77,10 +76,7 @@ def narrow(memory: Memory, key: str, results: Results, limit: int) -> Answered:
         and not isinstance(reply, ChatReply | CountReply)
         and reply.total > (own := groups[place].count)
     ):
-        note = f"其中{own}份直接记作{key}，其余属于它的下级。"
-        reply.text = reply.text.replace(reply.headline, reply.headline + note, 1)
-        reply.headline += note
-        reply.notes.append(note)
+        reply.add_notes(f"其中{own}份直接记作{key}，其余属于它的下级。")
     return reply
 
 
@@ -102,7 +98,7 @@ def subject_of(memory: Memory, results: Results) -> Query:
 
 
 def _has_keys(query: Query) -> bool:
-    return query.shape in ("values", "groups", "comparison", *_EMPLOYMENT)
+    return query.shape in ("values", "groups", "comparison", *EMPLOYMENT)
 
 
 def having(facet: Facet, name: str, results: Results) -> Condition:

@@ -70,6 +70,12 @@ class Answer(_Reply):
     offset: int = Field(default=0, description="How many rows came on earlier pages.")
     display: Display | None = Field(default=None, description="Only where the request asks for it.")
 
+    def add_notes(self, *notes: str) -> None:
+        """To an answer that has been put into words."""
+        self.text = self.text.replace(self.headline, "".join([self.headline, *notes]), 1)
+        self.headline += "".join(notes)
+        self.notes += notes
+
 
 class HoldingsReply(Answer):
     kind: Literal["holdings"] = "holdings"

@@ -25,10 +25,8 @@ def take_turn(request: Request, text: str, conversation: Conversation, results: 
         if not (asked := request.in_reports):
             return None
         reply = quote(conversation.next_query(asked, text), results, Page(0, limit))
-        if reply and asked.notes:
-            reply.notes = list(asked.notes)
-            reply.text = reply.text.replace(reply.headline, reply.headline + "".join(asked.notes), 1)
-            reply.headline += "".join(asked.notes)
+        if reply:
+            reply.add_notes(*asked.notes)
         return reply
 
     text_first = request.doubtful or request.refusal
@@ -80,11 +78,7 @@ def _carry_out(request: Request, text: str, conversation: Conversation, results:
     advise(reply, query, values, results)
     put_into_words(reply, query)
     listed = None
-    if (
-        type := query.facet.type
-        if query.facet
-        else {"employers": "organisation", "employees": "person"}.get(query.shape)
-    ):
+    if type := query.listed_type:
         listed = Listed(type=type, names=tuple(values[:MOST_NAMES]), complete=len(values) <= MOST_NAMES)
     shown = (page.start, page.start + row_count(reply))
     reply.context = remembered(Memory(query=query, shown=shown, listing=conversation.listing_for(query), listed=listed))

@@ -33,7 +33,7 @@ def _summary(reply: AnswerReply, query: Query) -> str:
     if isinstance(reply, CountReply) and not query.facet:
         return f"{noun}共{total}份。"
     subject = understood(query.but(shape="values") if query.facet else query)
-    counter = TYPES[query.facet.type].counter if query.facet else "家" if query.shape == "employers" else "位"
+    counter = TYPES[query.listed_type or "holding"].counter
     if isinstance(reply, ValuesReply) and reply.values and total == 1:
         return f"{subject}是{reply.values[0]}。"
     return f"{subject}共{total}{counter}。" if total or isinstance(reply, CountReply) else f"没有查到{subject}。"

@@ -9,6 +9,8 @@ from cypher_templates.conditions import Conditions, Linked, Name, Part
 Shape = Literal[
     "holdings", "count", "values", "groups", "comparison", "boolean", "profile", "employers", "employees", "passages"
 ]
+EMPLOYMENT = {"employers": "organisation", "employees": "person"}
+"""The shapes that pass through no holding, with the type that each lists."""
 Level = Literal["province", "prefecture", "county", "decade"]
 Amount = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -101,6 +103,11 @@ class Query(Part):
         if self.branches and self.counted:
             raise ValueError("groups with branches count holdings")
         return self
+
+    @property
+    def listed_type(self) -> str | None:
+        """Of the values that answer it, if those are not holdings."""
+        return self.facet.type if self.facet else EMPLOYMENT.get(self.shape)
 
     def but(self, **changes: object) -> "Query":
         return Query.model_validate(dict(self) | changes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cypher_templates.conditions import Condition, Has, role_names, role_phrase
-from cypher_templates.query import Branch, Facet, Query, Ranking
+from cypher_templates.query import EMPLOYMENT, Branch, Facet, Query, Ranking
 from geology.ontology import DOER_ROLES, TYPES
 
 _LEVELS = {"province": "省区", "prefecture": "地州", "county": "县级行政区", "decade": "年代"}
@@ -32,7 +32,7 @@ def selection(query: Query) -> str:
 
 def understood(query: Query) -> str:
     noun = selection(query)
-    if query.shape in ("employers", "employees"):
+    if query.shape in EMPLOYMENT:
         subject = "、".join(c.subject() for c in query.conditions if isinstance(c, Has))
         return f"{subject}的{'工作单位' if query.shape == 'employers' else '工作人员'}"
     if query.shape == "comparison":

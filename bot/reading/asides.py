@@ -48,13 +48,19 @@ def _asides(sentence: Sentence, parse: Parse) -> list[Token]:
         aside += _occasion(clause)
     rest = [token for token in sentence.tokens if token not in aside]
     questions = [clause for clause in clauses if holds(clause, "which", "yesno")]
-    if questions and not holds(rest, *ASKING, *NAMING, "thing", "facet", "de"):
+    unfinished = not holds(rest, *NAMING, "thing", "facet", "de") or _ends_open(rest)
+    if questions and not holds(rest, *ASKING) and unfinished:
         aside = [token for token in aside if token not in questions[-1]]
     elif not holds(rest, *ASKING, "thing", "request", "de"):
         # What is left asks for nothing, so the last clause that does was no aside.
         asking = [clause for clause in clauses if holds(clause, "thing") and holds(clause, *ASKING, "request", "other")]
         aside = [token for token in aside if token not in (asking[-1] if asking else ())]
     return aside
+
+
+def _ends_open(request: list[Token]) -> bool:
+    """…的报告里, waits for its question."""
+    return "".join(token.text for token in request if token.kind != "stop").endswith(("里", "中", "里面"))
 
 
 def _evidence_needed(clause: list[Token], last: bool) -> float:
@@ -112,6 +118,12 @@ def _afterthought(clause: list[Token], parse: Parse) -> list[Token]:
     run = _unpunctuated_aside(clause[::-1], parse)
     last = clause[-len(run) - 1]
     finished = last.kind in ("thing", "de", "yesno", "then", "counter", "list") or holds(clause[: -len(run)], "request")
+    # In 哪些成果申请了专利, the question is not over at 成果.
+    if (
+        any(token.kind == "which" and earlier.text != "有" for earlier, token in pairwise(clause))
+        or clause[0].kind == "which"
+    ):
+        finished = last.kind in ("yesno", "then", "de")
     return run if run and (finished or run[-1].text.startswith("我")) and run[-1].text != "被" else []
 
 
@@ -146,6 +158,7 @@ def _still_meant(names: list[Token], request: list[Token]) -> list[Token]:
         if (token.types.isdisjoint(own) or _awaits_exclusion(token, request))
         and (not (own or pointed) or excluding or token.types & wanted)
         if token.kind != "unknown" or not own or token.type in ("region", "holding") or holds(request, *_POINTING)
+        if token.kind != "unknown" or token.type != "commodity" or not pointed
     ]
     meant = [token for token in kept if pronoun and pronoun.arguments[0] in token.types]
     if pronoun and len(meant) == 1:

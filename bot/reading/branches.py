@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from bot.reading.combining import Term
 from bot.reading.tokens import Sentence, Token, holds
+from cypher_templates.conditions import Has
 from cypher_templates.query import Branch
 
 
@@ -53,6 +54,8 @@ def _is_said_of(sentence: Sentence, term: Term, terms: list[Term], subject: Toke
     # 铬矿报告和锑矿报告都写过 speaks of two holdings.
     twice = len(alike) > 1 and term in alike and holds(sentence.between(alike[0].last, alike[-1].first), "thing")
     if twice and sentence.has("both", "also"):
+        return True
+    if term.first.type == "year" and len(alike) > 1 and all(isinstance(c, Has) for t in alike for c in t.conditions()):
         return True
     if subject.start < term.first.start:
         # 哪些单位有没做过钻探的报告

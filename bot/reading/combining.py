@@ -148,6 +148,8 @@ def _is_alternative(sentence: Sentence, last: Token, token: Token, comparing: bo
         return True
     if kinds & {"also", "but", "both"} or last.roles != token.roles or _bracket_a_range(last, token):
         return False
+    if token.type == "year" and sentence.has("facet") and wants_all(sentence, last, token):
+        return False
     if token.type in ("holding", "year") or sentence.has("any") or _list_ends_with_or(sentence, token):
         return True
     if wants_all(sentence, last, token):

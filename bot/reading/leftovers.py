@@ -90,7 +90,8 @@ def _is_condition(sentence: Sentence, run: list[Token], parse: Parse) -> bool:
     if {before.kind, after.kind} & set(COMPARING) or before.kind in ("not", "drop", "except", "lift", "most", "least"):
         return not (is_verb and after.kind in (*NAMING, "role"))
     chance = parse.chance("other_condition", run[0].start, run[-1].end)
-    if chance > _LIKELY or _is_counted(sentence, run) or _describes_an_agent(run, after):
+    beside = max(parse.chance("other_condition", t.start, t.end) for t in (run[0], before, after) if t.start >= 0)
+    if max(chance, beside) > _LIKELY or _is_counted(sentence, run) or _describes_an_agent(run, after):
         return True
     if all(map(_is_function_word, run)):
         follows_name = before.kind in NAMING and before.end == run[0].start

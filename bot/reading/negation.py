@@ -63,7 +63,9 @@ def _asks_if_none(sentence: Sentence, last: Token) -> bool:
 def _is_said_after(sentence: Sentence, cue: Token) -> bool:
     """化探没做, 钻探都没有; but 做过钻探没有 asks."""
     before = sentence.before(cue, "any")
-    return before.kind in ("both", "also") or (before.kind == "value" and sentence.after(cue).kind in ("role", "de"))
+    return before.kind in ("both", "also", "but") or (
+        before.kind == "value" and sentence.after(cue).kind in ("role", "de")
+    )
 
 
 def _read_all_the_others(sentence: Sentence) -> None:

@@ -23,6 +23,7 @@ _NAME_ENDING = re.compile("[县市州旗盟队局院带组群]$")
 
 def segment(text: str, mentions: Sequence[Mention], linker: Linker) -> Sentence:
     text = re.sub("幺(?=[〇零幺一二三四五六七八九])|(?<=[〇零幺一二三四五六七八九])幺", "一", text)
+    mentions = [mention for mention in mentions if not re.search("[、,。]", text[mention.start : mention.end])]
     candidates = [*exact_tokens(text, linker.names), *_listed(text, linker), *_linked(text, mentions, linker)]
     tagged = {(start, end): type for start, end, type in mentions}
     for token in candidates:
@@ -39,7 +40,17 @@ def segment(text: str, mentions: Sequence[Mention], linker: Linker) -> Sentence:
             text, [m for m in mentions if any(m.start <= p < m.end for p in unexplained)], linker
         )
         tokens = list(_with_everyday_words(_cheapest_cover(text, candidates)))
-    return Sentence(text, tokens)
+    return Sentence(text, _with_lengthened_divisions(tokens))
+
+
+def _with_lengthened_divisions(tokens: list[Token]) -> list[Token]:
+    """金沙湾市的资料 names a place that is not known, and not gold in 沙湾市."""
+    for place, (first, name, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        stray = first.kind == "name" and len(first.text) == 1
+        if stray and name.kind == "name" and name.text[-1] in "县市" and after.text[0] in "的有":
+            unknown = Token(first.start, name.end, first.text + name.text, "unknown", ("region",))
+            return [*tokens[:place], unknown, *tokens[place + 2 :]]
+    return tokens
 
 
 def _listed(text: str, linker: Linker) -> Iterator[Token]:

@@ -48,12 +48,21 @@ def _facet(sentence: Sentence, token: Token) -> str | None:
         return "filler"
     if token.type == "funding" and sentence.before(token).text in ("多少", "有多少"):
         return "measure"  # 花了多少经费
+    number = sentence.before(token)
+    if token.text == "年" and number.kind == "number" and _follows_a_year(sentence, number):
+        use(number)  # 2022年和2023年这两年
+        return "filler"
     if token.text == "历年" and not sentence.has("many", "tally", "separately"):
         return "filler"
     # 钱是哪儿出的, 经费是谁给的
     if "wh" in token.arguments and sentence.before(token).kind == "facet" and sentence.before(token).type == "funding":
         return "which"
     return None
+
+
+def _follows_a_year(sentence: Sentence, number: Token) -> bool:
+    years = [value for value in sentence.all("value") if value.type == "year" and value.start < number.start]
+    return len(years) == number.number > 1
 
 
 def _pronoun(sentence: Sentence, token: Token) -> str | None:
@@ -97,7 +106,14 @@ def _by(sentence: Sentence, token: Token) -> str | None:
         return "separately" if token.text == "分" else "filler"
     searched_by = sentence.text.startswith(("查", "检索", "找", "搜"), facet.end) and not sentence.has("many", "tally")
     stated = any(value.type == facet.type for value in sentence.all("value")) and not sentence.has("each", "separately")
-    if searched_by or (stated and re.match("(计|计算|算|为准)(\\W|$)", sentence.text[facet.end :])):
+    glosses = sentence.before(token).kind == "facet" and sentence.before(token).type == facet.type  # 年份按形成时间
+    if stated and glosses:
+        use(sentence.before(token))
+    if (
+        searched_by
+        or (stated and glosses)
+        or (stated and re.match("(计|计算|算|为准)(\\W|$)", sentence.text[facet.end :]))
+    ):
         use(facet)  # 请按编著者查; 1980至1990年（按形成年份计）
         return "filler"
     return None

@@ -51,7 +51,7 @@ class Gate:
     def admit(self, request: Request, *, download: bool = False) -> bool:
         """Whether it comes from staff. Raises an `ApiError` if it may not come at all."""
         origin = request.headers.get("origin")
-        if origin and origin not in self._origins and request.headers.get("sec-fetch-site", "").endswith("-site"):
+        if origin and origin not in self._origins and _is_from_elsewhere(request, origin):
             raise ApiError("foreign_origin", "这个网站没有获准使用本服务。请管理员把它加入 DIWEN_ALLOWED_ORIGINS。")
         if (address := _limited_address(request)) is None:
             return is_staff(request, self._staff_token)
@@ -72,6 +72,13 @@ class Gate:
     def admit_staff(self, request: Request) -> None:
         if not self.admit(request):
             raise ApiError("wrong_token", "这个地址只供工作人员使用，须带上令牌。", {"WWW-Authenticate": "Bearer"})
+
+
+def _is_from_elsewhere(request: Request, origin: str) -> bool:
+    """Over plain HTTP, browsers do not say; then the origin must be the host that they addressed."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site.endswith("-site")
+    return origin.partition("://")[2] not in (request.headers.get("host"), request.headers.get("x-forwarded-host"))
 
 
 def _limited_address(request: Request) -> str | None:

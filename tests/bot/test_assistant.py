@@ -92,7 +92,7 @@ def test_a_visitor_cannot_tell_that_other_holdings_exist(assistant, tmp_path):
         header, *rows = csv.reader(file)
     with (tmp_path / "catalogue.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *(row for row in rows if row[header.index("密级")] == "公开")])
-    build([tmp_path / "catalogue.csv"], tmp_path / "data")
+    build([tmp_path / "catalogue.csv", ROOT / "diwen/sample/reports"], tmp_path / "data", release=True)
     questions = [case.question for case in read_table(ROOT / "tests/templates/cases.txt")]
     with closing(Published(tmp_path / "data", None)) as published:
         innocent = Assistant(published)

@@ -131,6 +131,12 @@ def test_other_mistakes_get_one_message(data, tmp_path):
         assert_one_message(diwen("serve", "--data", data, "--port", port), "端口")
 
 
+def test_no_command_hides_another():
+    names = [name for group in app.registered_groups for name in typer.main.get_group(group.typer_instance).commands]
+    assert len(names) > 10
+    assert sorted(names) == sorted(set(names))
+
+
 def test_the_readme_names_every_command():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [name for name in typer.main.get_command(app).commands if f"diwen {name}" not in readme] == []

@@ -82,6 +82,10 @@ def test_only_listed_sites_may_call_and_never_with_a_token(assistant):
 
     assert call(SITE) == (200, SITE)
     assert call(f"{SITE}.elsewhere.example") == call("null") == (403, None)
+    over_plain_http = {"http://elsewhere.example": 403, "http://diwen.example": 200}
+    for origin, status in over_plain_http.items():
+        headers = {"Origin": origin, "Host": "diwen.example"}
+        assert client.post("/api/v1/ask", json={"question": "你好"}, headers=headers).status_code == status
     asking = {"Origin": SITE, "Access-Control-Request-Method": "POST"}
     for header, status in [("content-type", 200), ("authorization", 400)]:
         preflight = client.options("/api/v1/ask", headers=asking | {"Access-Control-Request-Headers": header})
