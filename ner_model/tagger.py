@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geology.errors import InputError
-from geology.vocabulary import Mention, longest
+from geology.vocabulary import Mention
 from ner_model.description import DESCRIPTION_FILE, NETWORK_FILE, Description
 from ner_model.devices import choose_device
 from ner_model.labels import INTENTS, MENTION_TYPES, PARTS, WINDOW
@@ -38,34 +38,30 @@ class Parse(NamedTuple):
 class Tagger:
     """Reads folded text (`geology.text.fold`). Safe to share between threads.
 
-    The model in `folder` finds the types that it was taught, and the shipped models do what it cannot.
+    The model in `folder` has the last word on the types that it was taught, and the shipped ones do the rest.
     """
 
     def __init__(self, folder: Path | None = None, device: str = "cpu") -> None:
         device = choose_device(device)
         self._own = load_model(folder, device) if folder else None
-        self._left_to_shipped = set(MENTION_TYPES)
-        if self._own:
-            if not self._own.description.types:
-                raise InputError(
-                    f"{folder} 里模型的标签（{'、'.join(self._own.description.labels)}）都不对应图谱的类型。"
-                    f'请在它的 {DESCRIPTION_FILE} 里填写 "types"，例如 {{"ROC": "rock"}}。'
-                )
-            self._left_to_shipped -= set(self._own.description.types.values())
+        if self._own and not set(self._own.description.types.values()).intersection(MENTION_TYPES):
+            raise InputError(
+                f"{folder} 里模型的标签（{'、'.join(self._own.description.labels)}）都不对应图谱的类型。"
+                f'请在它的 {DESCRIPTION_FILE} 里填写 "types"，例如 {{"ROC": "rock"}}。'
+            )
         self._shipped = load_model(MENTION_MODEL, device)
         self.version = fingerprint(MENTION_MODEL, *filter(None, [folder]))
 
     def tag(self, texts: Sequence[str]) -> list[list[Mention]]:
         """Each text's mentions in reading order, whatever else is in the call."""
+        tagged = self._shipped.tag(texts)
         if not self._own:
-            return self._shipped.tag(texts)
-        own = _typed(self._own, texts)
-        if not self._left_to_shipped:
-            return own
-        # On the same span the shipped model wins, since only it had both types to choose from.
+            return tagged
+        taught = set(self._own.description.types.values())
+        # A model that has no label for commodities must not turn 金矿 into a mineral, so other types come first.
         return [
-            longest([*(mention for mention in shipped if mention.type in self._left_to_shipped), *mentions])
-            for shipped, mentions in zip(self._shipped.tag(texts), own, strict=True)
+            _by_precedence([mention for mention in shipped if mention.type not in taught], own, shipped)
+            for shipped, own in zip(tagged, _typed(self._own, texts), strict=True)
         ]
 
     def parse(self, text: str) -> Parse:
@@ -82,11 +78,7 @@ class Tagger:
     def _mentions_in_message(self, text: str) -> list[Mention]:
         """A model that has never read a question only adds names where the shipped one finds none."""
         (mentions,) = self._shipped.tag([text])
-        if not self._own:
-            return mentions
-        taken = {place for start, end, _ in mentions for place in range(start, end)}
-        further = [found for found in _typed(self._own, [text])[0] if taken.isdisjoint(range(found.start, found.end))]
-        return sorted(mentions + further)
+        return _by_precedence(mentions, _typed(self._own, [text])[0]) if self._own else mentions
 
     @cached_property
     def _message_model(self) -> OnnxModel:
@@ -96,6 +88,15 @@ class Tagger:
 def _typed(model: Model, texts: Sequence[str]) -> list[list[Mention]]:
     types = model.description.types
     return [
-        [Mention(start, end, types[label]) for start, end, label in mentions if label in types]
+        [Mention(start, end, types[label]) for start, end, label in mentions if types.get(label) in MENTION_TYPES]
         for mentions in model.tag(texts)
     ]
+
+
+def _by_precedence(*tiers: list[Mention]) -> list[Mention]:
+    """A later tier only fills the gaps that the earlier ones leave."""
+    kept: list[Mention] = []
+    for tier in tiers:
+        taken = {place for start, end, _ in kept for place in range(start, end)}
+        kept += [mention for mention in tier if taken.isdisjoint(range(mention.start, mention.end))]
+    return sorted(kept)

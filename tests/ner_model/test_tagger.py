@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from itertools import islice, pairwise, product
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 from geology.errors import InputError
 from ner_model.loading import load_model
 from ner_model.tagger import MENTION_MODEL, MESSAGE_MODEL, Tagger
+from ner_model.training.examples import Example, Piece
+from ner_model.training.material import Material
 from ner_model.training.mixture import MENTIONS, MESSAGES, mixture
 from ner_model.training.scoring import score
 from ner_model.viterbi import Transitions, best_tags
@@ -107,3 +110,14 @@ def test_a_model_whose_labels_have_no_types_is_refused(trained, tmp_path):
         Tagger(folder)
     with pytest.raises(InputError, match="模型文件夹"):
         Tagger(tmp_path)
+
+
+def test_an_archive_s_model_decides_its_own_types_and_costs_no_others(tiny, tmp_path):
+    from ner_model.training.train import train
+
+    taught = [[Example.join([Piece("金矿", "mineral"), Piece("和"), Piece("灰色砂岩", "rock")])]]
+    material = Material(taught, taught, types={"mineral": "mineral", "rock": "rock"})
+    train(material, tmp_path, replace(tiny, architecture="dictionary"), lambda *_: None)
+    text = "黄羊泉金矿普查报告。岩性为灰色砂岩、花岗岩。"
+    found = [f"{type}:{text[start:end]}" for start, end, type in Tagger(tmp_path).tag([text])[0]]
+    assert found == ["site:黄羊泉", "commodity:金", "stage:普查", "rock:灰色砂岩", "rock:花岗岩"]
