@@ -14,17 +14,17 @@ ABROAD = 0.25
 """A name without a province is not a unit's own if this much of its work lies where that unit is a stranger."""
 
 _SUPPORT_NEEDED = {
-    Likeness.ABBREVIATED: 0.35,
-    Likeness.MISTYPED: 0.35,
-    Likeness.CLOSE: 0.45,
+    Likeness.ABBREVIATED: 0.25,
+    Likeness.MISTYPED: 0.25,
+    Likeness.CLOSE: 0.35,
     Likeness.MISNAMED: 0.8,
-    Likeness.SHORTENED: 0.55,
+    Likeness.SHORTENED: 0.45,
 }
 _NEARBY = 0.3
 """What working in the same counties adds to the share of shared people."""
-_SURE = 0.8
+_SURE = 0.65
 _CHANCE = 0.02
-_RIVAL = 0.4
+_RIVAL = 0.6
 """A sibling with this much of the best fit's share of people makes a spelling ambiguous."""
 _RENAMED = 0.5
 _MOST_DOUBTS_EACH = 3
@@ -63,18 +63,20 @@ class Judge:
                 self._fits[long].add(short)
         self._share_of = cache(self._share_of_uncached)
 
-    def sure_pairs(self, misnamed: bool) -> list[tuple[int, int]]:
+    def sure_pairs(self, is_last: bool) -> list[tuple[int, int]]:
         """Each unit with only the best of the larger ones, so that a slip cannot bridge two.
 
-        Slips in proper names come last, when a small unit has gathered its spellings and can stand for itself.
+        Slips in proper names come last, when a small unit has gathered its spellings and can stand for itself. So does
+        a name without a province, which may be several units' and would make all that joined it ambiguous.
         """
         best: dict[int, int] = {}
-        pairs = (pair for pair, likeness in self._alike.items() if misnamed or likeness != Likeness.MISNAMED)
+        pairs = (pair for pair, likeness in self._alike.items() if is_last or likeness != Likeness.MISNAMED)
         sure = [pair for pair in pairs if self._is_vouched(*pair) or self._is_only_fit(*pair)]
         for pair in sorted(sure, key=lambda pair: (-self._support(*pair), pair)):
             minor, major = self._by_size(*pair)
             if (
                 minor not in best
+                and (is_last or self._homes[major] or self._homes[minor] or not self._fits_a_province(minor))
                 and not (self._is_ambiguous(minor, major) or self._is_ambiguous(major, minor))
                 and self._groups.may_join(*pair)
             ):
@@ -99,6 +101,9 @@ class Judge:
                 reason = describe(self._profiles[minor], self._profiles[major])
                 doubts[minor, major] = Doubt(name, other_name, round(score, 2), reason)
         return list(doubts.values())
+
+    def _fits_a_province(self, unit: int) -> bool:
+        return any(self._homes[fit] for fit in self._fits[unit])
 
     def _capped(self, likeness: Likeness, one: int, other: int) -> Likeness:
         """Whatever their slips look like, 金山矿业 and 金达矿业 each have a character that the other lacks."""

@@ -48,7 +48,7 @@ def merge_units(clues: Mapping[str, Clues], same: Collection[Pair] = (), apart: 
     alike = alike_pairs([(form, at) for (at, _), form in written.items()])
     groups = Groups(units, same, apart)
     for round in range(1, _ROUNDS + 1):
-        for pair in Judge(groups, alike).sure_pairs(misnamed=round == _ROUNDS):
+        for pair in Judge(groups, alike).sure_pairs(is_last=round == _ROUNDS):
             groups.join_unless_siblings(*pair)
 
     names: dict[str, str] = {}
