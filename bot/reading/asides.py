@@ -1,5 +1,6 @@
 """Sets aside the talk around a request: who is asking and why. The model says where it is."""
 
+import re
 from itertools import pairwise
 
 from bot.reading.tokens import ASKING, COMPARING, NAMING, UNREAD, Sentence, Token, holds, use
@@ -119,10 +120,7 @@ def _afterthought(clause: list[Token], parse: Parse) -> list[Token]:
     last = clause[-len(run) - 1]
     finished = last.kind in ("thing", "de", "yesno", "then", "counter", "list") or holds(clause[: -len(run)], "request")
     # In 哪些成果申请了专利, the question is not over at 成果.
-    if (
-        any(token.kind == "which" and earlier.text != "有" for earlier, token in pairwise(clause))
-        or clause[0].kind == "which"
-    ):
+    if re.search("(?<!有)哪", "".join(token.text for token in clause)):
         finished = last.kind in ("yesno", "then", "de")
     return run if run and (finished or run[-1].text.startswith("我")) and run[-1].text != "被" else []
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast, get_args
 
 from bot.reading.ordering import RANKING
-from bot.reading.tokens import Sentence, Token, holds
+from bot.reading.tokens import ASKING, Sentence, Token, holds
 from bot.reading.values import USUAL_ROLES
 from cypher_templates.query import Facet, Level
 
@@ -72,6 +72,8 @@ def _is_incidental(sentence: Sentence, facet: Token, other_is_asked: bool) -> bo
         return True
     if facet.arguments[1] == "*" and before.kind != "de" and _asks_for_holdings(sentence, facet):
         return True
+    if before.kind != "de" and _is_in_a_preamble(sentence, facet):
+        return True
     in_passing = holds(sentence.rightward(facet), "thing") or before.kind in ("pointer", "then", "number")
     modifies = after.kind in ("thing", "value") or (in_passing and not sentence.has(*RANKING, "separately"))
     if facet.type in ("site", "region") or facet.text in _LOOSE_WORDS:
@@ -87,6 +89,13 @@ def _asks_for_holdings(sentence: Sentence, facet: Token) -> bool:
         for thing in later
         if thing.kind == "thing"
     )
+
+
+def _is_in_a_preamble(sentence: Sentence, facet: Token) -> bool:
+    """可研阶段收资：…的报告."""
+    clause, last = sentence.clause(facet), sentence.clauses()[-1]
+    narrated = holds(clause, "used") and not holds(clause, *ASKING, *RANKING, "separately", "value")
+    return narrated and facet not in last and [token.kind for token in last[-2:]] == ["de", "thing"]
 
 
 def _has_value(tokens: Iterable[Token], type: str) -> bool:
