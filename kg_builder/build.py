@@ -11,7 +11,7 @@ from kg_builder.columns import Mapped
 from kg_builder.extraction import Extractor
 from kg_builder.files import read_inputs
 from kg_builder.filing import Checked, attach_reports, check_catalogues, file_catalogues, file_reports
-from kg_builder.ledger import Ledger, open_ledger
+from kg_builder.ledger import FILE_NAME, Ledger, open_ledger
 from kg_builder.refreshing import refresh
 from kg_builder.summary import Progress, Repeat, Summary, UnreadCell
 from ner_model.tagger import Tagger
@@ -41,7 +41,7 @@ def build(
     neo4j: Neo4jAccess | None = None,
     progress: Progress = lambda step, done, total: None,
 ) -> Summary:
-    """Adds or replaces these files and publishes the whole archive. A file that cannot be read is left as it was.
+    """Adds or replaces these files and publishes the whole archive. What an unreadable file said earlier is kept.
 
     `public` opens holdings that have no 密级, and `release` opens reports. Given only reports, `public` does both.
     """
@@ -52,19 +52,28 @@ def build(
     inputs = read_inputs(paths, data, public, mapped or {}, summary)
     checked = check_catalogues(inputs.sources, summary)
     progress("读取目录", 1, 1)
-    if not (checked or inputs.reports):
+    has_rows = any(source.has_titles for source, _ in checked)
+    # A file that gives nothing new may still take something from visitors.
+    if not (has_rows or inputs.reports or (summary.failures and (data / FILE_NAME).is_file())):
         raise nothing_read(summary)
 
     with open_ledger(data, create=True) as ledger:
         touched = file_catalogues(ledger, checked, summary)
         release = release or (public and not inputs.has_catalogues)
         touched |= file_reports(ledger, inputs, release, public, summary, progress)
-        if not (checked or summary.reports_read):
+        if not (has_rows or summary.reports_read or (summary.failures and _is_held(ledger, touched))):
             raise nothing_read(summary)
         touched |= attach_reports(ledger, {report.path for report in inputs.reports}, summary)
         refresh(ledger, touched, data, neo4j, Extractor(tagger), summary, progress)
         _add_remarks(ledger, checked, {report.path for report in inputs.reports}, summary)
     return summary
+
+
+def _is_held(ledger: Ledger, holdings: set[str]) -> bool:
+    """Whether the archive has one of them or of their twins, even withdrawn."""
+    return not ledger.catalogues.with_twins(holdings).isdisjoint(
+        [*ledger.records.keys(), *(ledger.recall("withdrawn") or ())]
+    )
 
 
 def nothing_read(summary: Summary) -> InputError:
@@ -85,10 +94,18 @@ def _add_remarks(ledger: Ledger, checked: Sequence[Checked], reports: set[Path],
             "要恢复，请用 diwen remove --undo 档号。"
         )
     listings = {source.label: ledger.catalogues.listing(source) for source in ledger.catalogues.sources()}
-    for key, (unread, rows, conflicts) in ledger.records.remarks():
+    regraded = []
+    for key, (unread, rows, conflicts, twins) in ledger.records.remarks():
+        if twins and not listed.isdisjoint([key, *twins]):
+            regraded.append(f"{key}（{'、'.join(twins)}）")
         summary.unread_cells += (
             UnreadCell(file, listings[file][key][place], *cell) for file, place, *cell in unread if file in built
         )
         if any(file in built for file, _ in rows):
             summary.repeats.append(Repeat(key, [(file, listings[file][key][place]) for file, place in rows], conflicts))
     summary.unread_cells.sort()
+    if regraded:
+        summary.notices.append(
+            f"有 {len(regraded)} 份案卷的档号与另一个只差开头的 0，已按较严的密级处理，仅工作人员可见，"
+            f"如 {'、'.join(sorted(regraded)[:5])}。若是同一份，请统一档号；若不是，请把两者列在同一份目录里。"
+        )

@@ -36,14 +36,14 @@ class Entry(NamedTuple):
 
 def rows_by_holding(source: Source, summary: Summary) -> dict[str, list[Row]]:
     """By folded 档号. It is run on every row of every build, so it reads no more than it must."""
-    (id_position,), (title_position,) = source.columns.positions["id"], source.columns.positions["title"]
+    (id_position,) = source.columns.positions["id"]
     groups: dict[str, list[Row]] = {}
     for row in source.rows:
         id = read_id(row.cells[id_position]) if id_position < len(row.cells) else ""
         if _ROUNDED.fullmatch(id):
             summary.skipped_rows.append(SkippedRow(source.label, row.number, "档号被表格软件写成了科学计数法"))
             continue
-        if not id or title_position >= len(row.cells) or is_blank(row.cells[title_position]):
+        if not id or (source.has_titles and is_blank(source.title_in(row.cells))):
             summary.skipped_rows.append(SkippedRow(source.label, row.number, "没有题名" if id else "没有档号"))
         if id:
             groups.setdefault(fold(id), []).append(row)
@@ -57,9 +57,9 @@ def read_entries(source: Source) -> list[Entry]:
     entries = []
     for number, written in source.rows:
         cells = written + [""] * (len(names) - len(written))
-        id, title = read_id(cells[positions["id"][0]]), read_text(cells[positions["title"][0]])
+        id, title = read_id(cells[positions["id"][0]]), read_text(source.title_in(cells))
         grades = [grade_of(cells[position]) for position in positions.get("secrecy", ())]
-        texts = [(names[positions["title"][0]], title)]
+        texts = [(names[at], title) for at in positions.get("title", ())]
         texts += ((names[at], text) for at in positions.get("abstract", ()) if (text := read_text(cells[at])))
         entries.append(Entry(source, number, cells, id, title, texts, strictest(grades) if grades else unstated_grade))
     return entries

@@ -32,6 +32,8 @@ class Inputs:
     sources: list[Source] = field(default_factory=list)
     reports: list[ReportFile] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
+    files: set[Path] = field(default_factory=set)
+    """All that were given or found, readable or not."""
     has_catalogues: bool = False
     """Readable or not."""
 
@@ -53,6 +55,7 @@ def read_inputs(paths: Iterable[Path], data: Path, public: bool, mapped: Mapped,
         except OSError as error:
             raise InputError(f"无法读取 {shown(path)}：{error.strerror}。请检查路径和权限。") from error
 
+    inputs.files.update(files)
     for resolved, (file, folder) in files.items():
         suffix = file.suffix.lower()
         if folder and suffix not in (*_CATALOGUES, *_REPORTS):

@@ -10,6 +10,7 @@ from kg_builder import documents
 from kg_builder.attaching import Attacher, own_holding
 from kg_builder.entries import rows_by_holding
 from kg_builder.files import Inputs, ReportFile
+from kg_builder.headers import missing_columns
 from kg_builder.ledger import Ledger
 from kg_builder.ledger_reports import Document, Filed
 from kg_builder.moves import superseded
@@ -27,12 +28,12 @@ _LAYOUT = re.compile(r"\n|(?<=[一-鿿]) (?=[一-鿿])")
 
 
 def check_catalogues(sources: Sequence[Source], summary: Summary) -> list[Checked]:
-    """Those that have a usable row. A workbook fails only if none of its sheets has one."""
+    """Those that have a usable row, and the grades of the rest. A workbook fails only if no sheet has such a row."""
     checked, empty = [], []
     for source in sources:
         skipped = len(summary.skipped_rows)
         holdings = rows_by_holding(source, summary)
-        if len(summary.skipped_rows) - skipped == len(source.rows):
+        if not source.has_titles or len(summary.skipped_rows) - skipped == len(source.rows):
             empty.append(source)
             continue
         checked.append((source, holdings))
@@ -45,18 +46,29 @@ def check_catalogues(sources: Sequence[Source], summary: Summary) -> list[Checke
                 f"{source.label} 有 {len(short)} 行的单元格比表头少（如第 {'、'.join(short[:5])} 行），"
                 "末尾缺的列已按空白处理。请核对这些行是否错位。"
             )
+    usable = {source.path for source, _ in checked}
     for source in empty:
-        messages = summary.notices if any(source.path == other.path for other, _ in checked) else summary.failures
-        messages.append(f"{source.label} 的表头下面没有可用的行：每一行都要有档号和题名。")
+        fault = f"{source.label} 的表头下面没有可用的行：每一行都要有档号和题名。"
+        if not source.has_titles:
+            fault = missing_columns(source.label, source.columns.positions.keys(), "现有的表头", source.header)
+        if "secrecy" in source.columns.positions:
+            grades = source.grades_only()
+            if holdings := rows_by_holding(grades, Summary()):
+                checked.append((grades, holdings))
+                fault += "这张表不会增加案卷；图谱里已有的案卷，若它给的密级更严，以它为准。"
+        (summary.notices if source.path in usable else summary.failures).append(fault)
     return checked
 
 
 def file_catalogues(ledger: Ledger, checked: Sequence[Checked], summary: Summary) -> set[str]:
     catalogues, built = ledger.catalogues, [source for source, _ in checked]
     touched = set[str]().union(*(catalogues.put(source, holdings) for source, holdings in checked))
-    labels, paths = {source.label for source in built}, {source.path for source in built}
+    labels = {source.label for source in built}
     for kept in catalogues.sources():
-        if kept.label not in labels and (kept.path in paths or superseded(kept, built, catalogues, summary.notices)):
+        if kept.label in labels:
+            continue
+        heirs = [source for source in built if source.has_titles or not kept.has_titles]
+        if any(source.path == kept.path for source in heirs) or superseded(kept, heirs, catalogues, summary.notices):
             touched |= catalogues.remove(kept)
     return touched
 
@@ -102,6 +114,10 @@ def file_reports(
             touched.add(report.holding)
             if report.digest not in digests:
                 summary.notices.append(f"{shown(path)} 已不在文件夹里，这份报告已经撤下。")
+        elif path in inputs.files and report.released:
+            ledger.reports.put(report._replace(released=False))
+            touched.add(report.holding)
+            summary.notices.append(f"{shown(path)} 这次没能作为报告读入，先前读到的内容改为仅工作人员可见。")
     return touched - {""}
 
 

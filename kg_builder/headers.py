@@ -22,27 +22,36 @@ class NoHeaderError(InputError):
 
 
 def find_header(rows: Sequence[Row], name: str, mapped: Mapped | None) -> Row:
-    """The first row that gives 档号 and 题名 or, of a header on several rows, the one with the most known headers."""
+    """The first row that gives 档号 and 题名 or, of a header on several rows, the one with the most known headers.
+
+    Failing that, a row that gives 档号 and 密级: such a table adds no holding, but its grades count.
+    """
     candidates = [({role_of(cell, mapped) for cell in row.cells if len(cell) < 50} - {None}, row) for row in rows]
     numbers = {row.number for roles, row in candidates if {"id", "title"} <= roles}
     last = min((number for number in numbers if number + 1 not in numbers), default=None)
     roles, header = max(
         (found for found in candidates if last is None or found[1].number <= last),
-        key=lambda found: ({"id", "title"} <= found[0], len(found[0])),
+        key=lambda found: ({"id", "title"} <= found[0], _is_header(found[0]), len(found[0])),
         default=(set(), Row(1, [])),
     )
+    if not _is_header(roles):
+        raise NoHeaderError(missing_columns(name, roles, f"第 {header.number} 行", header.cells), roles)
+    return header
+
+
+def _is_header(roles: Set[str | None]) -> bool:
+    return "id" in roles and ("title" in roles or "secrecy" in roles)
+
+
+def missing_columns(name: str, roles: Set[str | None], place: str, cells: Sequence[str]) -> str:
     missing = [
         f"{chinese}列（表头可以是{'、'.join(HEADERS[role][:5])}等）"
         for role, chinese in (("id", "档号"), ("title", "题名"))
         if role not in roles
     ]
-    if missing:
-        raise NoHeaderError(
-            f"{name} 没有{'，也没有'.join(missing)}。第 {header.number} 行是：{'、'.join(header.cells)[:100]}。"
-            "别的表头可以用 --columns 指明。",
-            roles,
-        )
-    return header
+    return (
+        f"{name} 没有{'，也没有'.join(missing)}。{place}是：{'、'.join(cells)[:100]}。别的表头可以用 --columns 指明。"
+    )
 
 
 def rows_below(header: Row, rows: Iterable[Row], name: str, mapped: Mapped | None) -> list[Row]:
@@ -54,7 +63,7 @@ def rows_below(header: Row, rows: Iterable[Row], name: str, mapped: Mapped | Non
     for row in rows:
         if not id_headers.isdisjoint(row.cells):
             found = read_columns(row.cells, mapped).positions
-            if kept and {"id", "title"} <= found.keys() and not _agrees(found, positions):
+            if kept and _is_header(found.keys()) and not _agrees(found, positions):
                 raise InputError(
                     f"{name} 第 {row.number} 行是另一个表头，各列与第 {header.number} 行的不同。"
                     "请把两张表放到不同的工作表或文件里。"

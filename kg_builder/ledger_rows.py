@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,11 +54,10 @@ class Catalogues:
         changed = [key for key, listed in listing.items() if key not in before or before[key][0] != listed[0]]
         gone = before.keys() - listing.keys()
         self._connection.executemany("DELETE FROM parts WHERE holding = ? AND source = ?", ((key, id) for key in gone))
-        (at,) = source.columns.positions["title"]
         self._connection.executemany(
             "REPLACE INTO parts VALUES (?, ?, ?, ?)",
             (
-                (key, id, "".join(holdings[key][0].cells[at : at + 1]), to_json([row.cells for row in holdings[key]]))
+                (key, id, source.title_in(holdings[key][0].cells), to_json([row.cells for row in holdings[key]]))
                 for key in changed
             ),
         )
@@ -78,8 +77,13 @@ class Catalogues:
         return holdings
 
     def titles(self) -> Iterator[tuple[str, str]]:
-        """Each folded 档号, with a title as written."""
-        return self._connection.execute("SELECT holding, title FROM parts")
+        """Each folded 档号, with a title as written. Blank ones come first."""
+        return self._connection.execute("SELECT holding, title FROM parts ORDER BY title")
+
+    def with_twins(self, holdings: Collection[str]) -> set[str]:
+        """These, and the listed 档号 that differ from one of them only in leading zeros."""
+        sql = "SELECT holding FROM parts WHERE ltrim(holding, '0') IN (SELECT ltrim(value, '0') FROM json_each(?))"
+        return {*holdings, *(key for (key,) in self._connection.execute(sql, (to_json(list(holdings)),)))}
 
     def rows_of(self, holdings: Iterable[str]) -> list[Source]:
         """The sources with only these holdings' rows, each numbered by its place in its holding's listing."""

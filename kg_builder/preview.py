@@ -35,7 +35,7 @@ def preview(paths: Iterable[Path], data: Path, public: bool, mapped: Mapped) -> 
     summary = Summary()
     inputs = read_inputs(paths, data, public, mapped, summary)
     checked = check_catalogues(inputs.sources, summary)
-    if not (checked or inputs.reports):
+    if not (any(source.has_titles for source, _ in checked) or inputs.reports):
         raise nothing_read(summary)
     summary.reports_read = len(inputs.reports)
     return [Preview(source.label, len(source.rows), len(ids), _columns(source)) for source, ids in checked], summary

@@ -44,6 +44,8 @@ class Remarks(NamedTuple):
     rows: list[tuple[str, int]]
     """Only if there are several."""
     conflicts: dict[str, list[str]]
+    twins: list[str]
+    """The 档号 whose stricter 密级 it has taken."""
 
 
 class Reading(NamedTuple):
@@ -73,16 +75,24 @@ class RecordReader:
         self._claim = cache(Claim)
         self._most_specific = cache(gazetteer().most_specific)
 
-    def read(self, entries: Sequence[Entry], reports: Sequence[Attachment] = ()) -> Reading | None:
-        """The first entry gives the title; the strictest, the 密级. None if nothing gives a title."""
+    def read(
+        self, entries: Sequence[Entry], reports: Sequence[Attachment] = (), twins: Sequence[Entry] = ()
+    ) -> Reading | None:
+        """The first entry gives the title; the strictest, of twins too, the 密级. None if nothing gives a title."""
         titled = [entry for entry in entries if entry.title]
         if not (titled or reports):
             return None
-        remarks = Remarks([cell for entry in entries for cell in _unread_grades(entry)], [], {})
+        remarks = Remarks(
+            [cell for entry in entries for cell in _unread_grades(entry)],
+            [],
+            {},
+            sorted({fold(twin.id) for twin in twins}),
+        )
         cells = [list(self._cell_facts(entry, remarks.unread)) for entry in titled]
         if len(entries) > 1:
             remarks.rows.extend((entry.source.label, entry.number) for entry in entries)
             remarks.conflicts.update(_conflicts(entries, titled, cells))
+        entries = [*entries, *twins]
         staff = self._record(entries, cells, reports)
         released = [report for report in reports if report.filed.is_open]
         if not (titled or released) or not all(entry.is_public for entry in entries):

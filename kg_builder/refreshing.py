@@ -21,6 +21,7 @@ from kg_builder.report_units import own_units
 from kg_builder.review.decisions import Decisions
 from kg_builder.summary import Progress, Summary
 from kg_builder.tagging import tag_key, tag_texts
+from kg_builder.twins import stricter_twins
 from kg_builder.views import Rulings, Tally, derive_changes, derive_view
 
 MOST_REVISED = 5000
@@ -94,8 +95,11 @@ def _rules(extractor: Extractor) -> str:
 
 def _read_again(ledger: Ledger, keys: list[str], extractor: Extractor, amend: Amend, progress: Progress) -> None:
     withdrawn = set(ledger.recall("withdrawn") or ())
-    wanted = dict.fromkeys(key for key in keys if key not in withdrawn)
-    entries = group_entries(entry for source in ledger.catalogues.rows_of(wanted) for entry in read_entries(source))
+    keys = sorted(ledger.catalogues.with_twins(keys))
+    listed = group_entries(entry for source in ledger.catalogues.rows_of(keys) for entry in read_entries(source))
+    twins = stricter_twins(listed)
+    wanted = set(keys) - withdrawn
+    entries = {key: found for key, found in listed.items() if key in wanted}
     reports = defaultdict(list)
     for filed in ledger.reports.all():
         if filed.holding in wanted:
@@ -110,7 +114,7 @@ def _read_again(ledger: Ledger, keys: list[str], extractor: Extractor, amend: Am
             progress("整理事实", done, len(keys))
         tagged = [tag_key(text, extractor.version) for text in texts[key]]
         tags.update(tagged)
-        reading = amend(key, reader.read(entries.get(key, ()), reports.get(key, ())))
+        reading = amend(key, reader.read(entries.get(key, ()), reports.get(key, ()), twins.get(key, ())))
         before = ledger.records.put(key, reading, b"".join(tagged))
         tags_before.update(before[at : at + TAG_KEY_BYTES] for at in range(0, len(before), TAG_KEY_BYTES))
     ledger.drop_tags(tags_before - tags)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +49,21 @@ class Source:
     @cached_property
     def columns(self) -> Columns:
         return read_columns(self.header, self.mapped)
+
+    @property
+    def has_titles(self) -> bool:
+        return "title" in self.columns.positions
+
+    def grades_only(self) -> "Source":
+        """Its 档号 and 密级 as a source of their own, which does not replace what the file said when it had titles."""
+        kept = [*self.columns.positions["id"], *self.columns.positions["secrecy"]]
+        rows = [Row(number, ["".join(cells[at : at + 1]) for at in kept]) for number, cells in self.rows]
+        # No sheet's name has a colon.
+        return replace(self, header=[self.header[at] for at in kept], rows=rows, sheet=f"{self.sheet}:密级")
+
+    def title_in(self, cells: list[str]) -> str:
+        """As written; empty if the row or the source has no such cell."""
+        return "".join(cells[at] for at in self.columns.positions.get("title", ()) if at < len(cells))
 
     def column(self, position: int) -> Iterator[str]:
         return (row.cells[position] for row in self.rows if position < len(row.cells))
