@@ -106,7 +106,7 @@ def _show_left_out(summary: Summary) -> None:
     for notice in summary.notices:
         say(notice, "yellow")
     if summary.failures:
-        say(f"有{len(summary.failures)}个文件无法读取，已经跳过；先前从它们读入的内容保持不变：", "red")
+        say(f"有{len(summary.failures)}个文件没能完整读入；先前从它们读入的内容仍然保留：", "red")
         for failure in summary.failures:
             say(f"  {failure}", "red")
 

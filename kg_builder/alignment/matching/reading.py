@@ -44,7 +44,7 @@ def read_graph(path: Path, mapped: Mapped) -> Graph:
                 raise
             _add_rows(graph, read_text(path))
     if not graph.titles:
-        raise InputError(f"{graph.name} 里没有可以对齐的记录。")
+        raise InputError(f"{graph.name} 里没有可以对齐的记录。目录的每一行都要有档号和题名。")
     return graph
 
 
