@@ -132,7 +132,8 @@ def test_other_mistakes_get_one_message(data, tmp_path):
 
 
 def test_no_command_hides_another():
-    names = [name for group in app.registered_groups for name in typer.main.get_group(group.typer_instance).commands]
+    groups = [typer.main.get_group(group.typer_instance) for group in app.registered_groups]
+    names = [name for group in groups for name in ([group.name] if group.name else group.commands)]
     assert len(names) > 10
     assert sorted(names) == sorted(set(names))
 
