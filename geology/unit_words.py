@@ -44,6 +44,8 @@ STOCK_WORDS = sorted({*IDLE_WORDS, *TRADES, *SPECIALITIES, *BRANCHES, *SHORT_WOR
 _NEVER_MEANT = frozenset(
     [*_QUARTERS, "岩土", "地灾", "地环", "地测", "水质", "分队", "支队", "中队", "小队", "中化", "中煤", "黄金"]
 )
+_NO_SLIPS = ("矿冶研究", "矿冶学院", "矿务局")
+"""Real words that sound like stock ones."""
 _LONG_PHRASES = "维吾尔自治区 壮族自治区 回族自治区 地质矿产勘查开发局 有限责任公司 股份有限公司".split()
 _NUMERALS = frozenset("0123456789〇零O一二三四五六七八九十百")
 
@@ -88,7 +90,7 @@ def loose_positions(name: str) -> set[int]:
 
 def _is_slip(name: str, start: int, end: int, word: str, odd: set[int]) -> bool:
     written = name[start:end]
-    if (word == "中心" and end < len(name)) or (word == "中国" and start):
+    if (word == "中心" and end < len(name)) or (word == "中国" and start) or name.startswith(_NO_SLIPS, start):
         return False
     if len(written) != len(word):
         return not odd.isdisjoint(range(start, end))

@@ -134,6 +134,8 @@ def describe(one: Profile, other: Profile) -> str:
     said.append(f"共同的人员有{_some(people)}" if people else "没有共同的人员")
     if regions:
         said.append(f"都在{_some([official_name(region) for region in regions])}工作过")
+    elif one.regions and one.provinces.keys() == other.provinces.keys():
+        said.append(f"工作地区都在{_some(sorted(one.provinces))}，但没有重合")
     elif one.regions and other.regions:
         said.append(f"工作地区分别在{_some(sorted(one.provinces))}和{_some(sorted(other.provinces))}，没有重合")
     if one.years and other.years:

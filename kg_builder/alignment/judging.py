@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from geology.unit_contrasts import are_two_companies, are_worded_apart
 from geology.unit_likeness import Likeness, is_above
 from kg_builder.alignment.candidates import pairs_sharing_people
 from kg_builder.alignment.evidence import Profile, describe, shared_people
@@ -49,6 +50,7 @@ class Judge:
         self._profiles = {at: Profile.total([unit.profile for unit in units]) for at, units in members.items()}
         self._homes = {at: max(unit.features.province for unit in units) for at, units in members.items()}
         self._usual = {at: max(units, key=lambda unit: unit.profile.holdings).features for at, units in members.items()}
+        self._settled = {at for at, units in members.items() if any(unit.profile.holdings > RARE for unit in units)}
         self._everybody = Profile.total(list(self._profiles.values()))
         self._alike: dict[tuple[int, int], Likeness] = {}
         self._fits: dict[int, set[int]] = defaultdict(set)
@@ -108,6 +110,8 @@ class Judge:
     def _capped(self, likeness: Likeness, one: int, other: int) -> Likeness:
         """Whatever their slips look like, 金山矿业 and 金达矿业 each have a character that the other lacks."""
         first, second = self._usual[one], self._usual[other]
+        if are_worded_apart(first, second) or (self._settled >= {one, other} and are_two_companies(first, second)):
+            return min(likeness, Likeness.REMOTE)
         differing = min(len(first.loose - second.loose), len(second.loose - first.loose))
         if differing == 1 and first.head != "公司" != second.head and (first.numbers or first.places != second.places):
             # A number or a real place names the unit, and a character that makes neither is a slip.

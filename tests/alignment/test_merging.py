@@ -31,6 +31,7 @@ def merged(holdings, **decisions):
         ("甘肃省地矿局第一文水工程地质大队", "甘肃省地矿局第一水文工程地质大队"),
         ("陕西省地质调查院", "陕西省地质调查院"),
         ("中信矿业有限公司", "中信矿业有限公司"),
+        ("长沙矿冶研究院", "长沙矿冶研究院"),
         ("第十一地质大队", "第十一地质大队"),
     ],
 )
@@ -47,6 +48,10 @@ def test_repair(typed, meant):
         (TEAM, f"{BUREAU}第一地质大", STAFF),
         (f"{BUREAU}第一水文工程地质大队", "新疆地矿局第一水义工程地质大队", STAFF),
         ("西安地质矿产研究所", "西安地矿所", ""),
+        ("新疆地质调查院", "新疆地质调香院", ""),
+        ("湖北地质局鄂东南地质大队", "湖北地质局鄂东香地质大队", STAFF),
+        ("新疆城市地质调查院", "新疆成市地质调查院", STAFF),
+        ("新疆远岭矿业有限公司", "新疆岭远矿业有限公司", STAFF),
         ("四川省地质环境监测总站", "地质环境总站", STAFF),
         ("中国科学院地球化学研究所", "中科院地化所", STAFF),
         ("新疆地质环境监测总站", "新疆地质环境总站", STAFF),
@@ -79,6 +84,24 @@ def test_variants_take_the_fullest_sound_spelling(full, variant, people):
         ("中国地质大学(北京)", "中国地质大学(武汉)"),
         ("中国冶金地质总局", "中国冶金地质总局西北局"),
         ("新疆有色地勘局701队", "新疆有色地勘局706队"),
+        ("湖北省地质调查院", "湖北省地质环境监测院"),
+        ("湖北省冶金设计院", "湖北省冶金研究院"),
+        ("湖北省地质调查院", "湖北省地质勘查院"),
+        ("湖北省地质调查院", "湖北省城市地质调查院"),
+        ("湖北省地质科学研究院", "湖北省地质学校"),
+        ("湖北省地矿局", "湖北省地调局"),
+        ("湖北省冶金研究所", "湖北省冶金地质研究所"),
+        ("湖北省地质局第一地质大队", "湖北省地质局第一非金属地质大队"),
+        ("湖北省地质局鄂东地质大队", "湖北省地质局鄂东南地质大队"),
+        ("江西省地矿局赣南地质调查大队", "江西省地矿局赣西地质调查大队"),
+        ("中国地质科学院地质研究所", "中国科学院地质研究所"),
+        ("中国地质科学院地质研究所", "中国地质科学院地质力学研究所"),
+        ("长沙矿山研究院", "长沙矿冶研究院"),
+        ("湖北远岭矿业有限公司", "湖北远岭煤业有限公司"),
+        ("湖北省地矿局", "湖北省矿务局"),
+        ("大冶铁矿", "大冶铜矿"),
+        ("吉林省国土资源局", "吉林市国土资源局"),
+        ("武汉大学", "武汉工业大学"),
     ],
 )
 def test_siblings_stay_apart_though_their_people_are_the_same(one, other, count):
@@ -91,6 +114,32 @@ def test_a_proper_name_one_character_off_needs_shared_people_and_rarity():
     full, other = "新疆远岭矿业有限公司", "新疆远川矿业有限公司"
     assert merged(work(full, count=5) + work(other, OTHERS)).names[other] == other
     assert merged(work(full, count=5) + work(other, count=5)).names[other] == other
+
+
+@pytest.mark.parametrize("other", ["新疆新远岭矿业有限公司", "新疆岭远矿业有限公司"])
+def test_two_companies_in_common_use_wait_for_review(other):
+    full = "新疆远岭矿业有限公司"
+    merging = merged(work(full, count=5) + work(other, count=3))
+    assert merging.names == {full: full, other: other}
+    assert [doubt[:2] for doubt in merging.doubts()] == [(other, full)]
+
+
+@pytest.mark.parametrize(
+    ("full", "short"), [("四川远川矿业开发有限公司", "远川矿业"), ("甘肃省兰州市国土资源局", "兰州国土局")]
+)
+def test_a_short_name_in_common_use_is_merged(full, short):
+    assert merged(work(full, count=5) + work(short, count=3)).names[short] == full
+
+
+def test_a_reason_names_a_shared_province_once():
+    (doubt,) = merged(work("新疆地质调查院", count=5) + work("新疆地质勘查院", region="和静县")).doubts()
+    assert "工作地区都在新疆，但没有重合" in doubt.reason
+
+
+def test_a_slip_does_not_bridge_two_institutes():
+    one, other = "新疆地质调查院", "新疆地质勘查院"
+    names = merged(work(one, count=5) + work(other, count=4) + work("新疆地质查院")).names
+    assert names[one] != names[other]
 
 
 GANSU = "甘肃省地质矿产勘查开发局第一地质大队"
