@@ -52,6 +52,9 @@ def train(
     dictionary: Hints = _USUAL.dictionary,
     forgetting: Annotated[float, typer.Option(min=0, help="越大越重视词典以外的名称。")] = _USUAL.forgetting,
     swapping: Annotated[float, typer.Option(min=0, max=1, help="每遍换掉名称的句子比例。")] = _USUAL.swapping,
+    inventing: Annotated[float, typer.Option(min=0, max=1, help="换入的名称里拼接而成的比例。")] = _USUAL.inventing,
+    dropout: Annotated[float, typer.Option(min=0, max=0.9, help="随机失活的比例。")] = _USUAL.dropout,
+    batch: Annotated[int, typer.Option(min=1, help="每批的字数。")] = _USUAL.batch_characters,
     epochs: Epochs = _USUAL.epochs,
     seed: Seed = _USUAL.seed,
     bert: Bert = FULL_SIZE_ENCODER,
@@ -69,6 +72,9 @@ def train(
         frozen=frozen,
         forgetting=forgetting,
         swapping=swapping,
+        inventing=inventing,
+        dropout=dropout,
+        batch_characters=batch,
     )
     _protect(out, overwrite)
     device, material = choose_device(device), read_material(file, dev, test, types or (), repair=repair)

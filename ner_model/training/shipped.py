@@ -43,8 +43,8 @@ class Recipe:
         return replace(self, earlier=earlier, characters=characters, settings=settings)
 
 
-FOR_MESSAGES = Recipe(replace(_PLAIN, width=192, layers=2), MESSAGES, 23_000_000, messages=True)
-FOR_MENTIONS = Recipe(replace(_PLAIN, width=128, layers=1), MENTIONS, 17_000_000)
+FOR_MESSAGES = Recipe(replace(_PLAIN, width=192, layers=2), MESSAGES, 25_000_000, messages=True)
+FOR_MENTIONS = Recipe(replace(_PLAIN, width=128, layers=1), MENTIONS, 27_000_000)
 
 
 def train_shipped(
