@@ -110,7 +110,7 @@ def evaluate(
 
 
 @app.command(help="用相同的训练量比较各种结构，并画出学习曲线。")
-def compare(
+def compare_taggers(
     file: Labelled,
     out: Annotated[Path, typer.Option(help="各模型、比较表和曲线图写到这里；中断后重跑会接着训练。")],
     dev: Dev = None,
@@ -177,7 +177,7 @@ def distil(
 
 
 @app.command(help="把训练好的网络重新导出为 ONNX，在 CPU 上运行时不再需要 torch。")
-def export(
+def export_model(
     model: Annotated[Path, typer.Argument(help="模型文件夹。")],
     int8: Annotated[bool, typer.Option("--int8", help="量化为 int8：文件更小，完整模型也更快。")] = False,
 ) -> None:

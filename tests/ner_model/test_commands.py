@@ -46,7 +46,7 @@ def test_a_model_is_trained_scored_exported_and_used(diwen, files):
 
     scores = json.loads(diwen("evaluate", "test.jsonl", "--model", "model", "--json")[0])
     assert scores == json.loads(Path("model/run.json").read_bytes())["test"]
-    assert "network.onnx" in diwen("export", "model", "--int8")[0]
+    assert "network.onnx" in diwen("export-model", "model", "--int8")[0]
 
     rows = (
         "档号,题名,提要,密级\n1,新疆富蕴县金矿普查报告,矿区出露青石岭组，岩性为片麻岩。,公开\n2,哈密市铜矿报告,,公开\n"
@@ -77,7 +77,7 @@ def test_prelabelled_text_is_read_back_as_the_model_wrote_it(diwen, form):
 
 
 def test_compare_and_distil(diwen, files, trained):
-    printed = diwen("compare", "train.bio", "--out", "all", "--only", "dictionary", "--only", "majority")[0]
+    printed = diwen("compare-taggers", "train.bio", "--out", "all", "--only", "dictionary", "--only", "majority")[0]
     assert "majority" in printed and Path("all/curves.svg").exists()
     Path("plain.txt").write_text("区内出露砂岩。\n", encoding="utf-8")
     diwen("distil", "train.bio", "--teacher", trained(), "--text", "plain.txt", "--out", "student", *SMALL[:4])
