@@ -36,7 +36,7 @@ def extended_project(tmp_path_factory):
 @pytest.fixture(scope="session")
 def stack(with_rasa, extended_project, tmp_path_factory):
     data = tmp_path_factory.mktemp("archive")
-    build([ROOT / "diwen/sample/catalogue.csv"], data)
+    build([ROOT / "diwen/sample/catalogue.csv", ROOT / "diwen/sample/reports"], data, release=True)
     stack = Stack(extended_project)
     with stack.diwen(data, DIWEN_STAFF_TOKEN=STAFF_TOKEN), ExitStack() as rasa:
         yield Served(stack, rasa)

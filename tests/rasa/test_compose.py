@@ -64,7 +64,7 @@ def test_the_services_as_processes_survive_a_restart_of_neo4j(with_rasa, tmp_pat
 
         def local(text):
             text = re.sub("|".join(map(re.escape, here)), lambda found: here[found[0]], text)
-            return re.sub(r"\$\{(\w+)[^}]*\}", lambda found: given[found[1]], text)
+            return re.sub(r"\$\{(\w+)(?::-([^}]*))?[^}]*\}", lambda found: given.get(found[1], found[2]), text)
 
         def command(name):
             return [rasa_program() if name == "rasa" else DIWEN, *map(local, SERVICES[name]["command"])]
