@@ -95,7 +95,7 @@ def test_compare_and_distil(diwen, files, trained):
         ("train train.bio --out m --bert ./nowhere/at/all", "--bert none"),
         ("evaluate train.bio", "模型都不认识"),
         ("evaluate train.bio --model nowhere", "model.json"),
-        ("compare train.bio --out m --only lstm", "可选"),
+        ("compare-taggers train.bio --out m --only lstm", "可选"),
     ],
 )
 def test_bad_input_gets_its_cause(diwen, files, arguments, cause):

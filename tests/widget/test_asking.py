@@ -122,10 +122,10 @@ def test_a_stopped_server_loses_no_question(visit, archive_data):
         chat = visit(address)
         chat.ask("哈密有哪些铜矿资料")
     chat.ask("那富蕴县呢")
-    expect(chat.page.get_by_role("alert")).to_contain_text("连接中断")
+    expect(chat.last.get_by_role("alert")).to_contain_text("连接中断")
     expect(chat.box).to_have_value("那富蕴县呢")
     with served(archive_data, urlsplit(address).port):
-        chat.button("重试").click()
+        chat.last.get_by_role("button", name="重试").click()
         expect(chat.cards).to_have_count(2)
         expect(chat.box).to_have_value("")
 
