@@ -35,12 +35,20 @@ def advance(exchange: Exchange, text: str, answers: Answers | None) -> Request |
         request = exchange.read(text)
         if request.command == "vague":
             return answers
+        if request.refusal and not _asks_the_reports(request):
+            raise request.refusal
         if request.command or request.sharing or request.parts.keys() - {"usual_shape"} or not request.conditions:
             return request
         named = [slot for slot in SLOTS if any(condition.type == slot for condition in request.conditions)]
         # Other conditions, such as a belt or a site, stand in for what was asked.
         answers = answers | dict.fromkeys(named or [asked], text)
     return answers if next_slot(answers) else _completed(exchange, answers)
+
+
+def _asks_the_reports(request: Request) -> bool:
+    """A whole question for their text, and not just an answer that was not understood."""
+    asked = request.in_reports
+    return bool(asked and (asked.conditions or asked.parts["sought"].literal))
 
 
 def next_slot(answers: Answers) -> Slot | None:
