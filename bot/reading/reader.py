@@ -39,21 +39,27 @@ def read(parse: Parse, linker: Linker, conversation: Conversation, *, has_report
     unlisted = [token.text for token in sentence.all(*UNREAD)]
     set_aside_small_talk(sentence, parse)
     in_reports = _for_reports(sentence.copy(), parse, linker, conversation) if has_reports else None
-    doubtful, mention = has_doubtful_words(sentence), find_mention(sentence)
-    unlisted_mention = mention[0].words if mention and doubtful and not has_doubtful_words(mention[1]) else None
+    doubtful = has_doubtful_words(sentence)
+    unsearchable = _unlisted_mention(sentence) if doubtful and not has_reports else None
     try:
         if off_topic:
             raise refusals.off_topic()
         request = _for_graph(sentence, parse, linker, conversation, unlisted)
     except refusals.Refusal as refusal:
-        if unlisted_mention and not has_reports:
-            raise refusals.no_reports(unlisted_mention) from None
+        if unsearchable:
+            raise refusals.no_reports(unsearchable) from None
         if not in_reports or refusal.reply.kind == "clarify":
             raise
         sought = in_reports.parts["sought"]
         request = Request(refusal=refusals.no_passage(sought.words) if sought.literal else refusal)
     request.in_reports, request.doubtful = in_reports, doubtful
     return request
+
+
+def _unlisted_mention(sentence: Sentence) -> str | None:
+    """The words after 提到, if the graph could answer for all the rest."""
+    mention = find_mention(sentence)
+    return mention[0].words if mention and not has_doubtful_words(mention[1]) else None
 
 
 def _for_reports(sentence: Sentence, parse: Parse, linker: Linker, conversation: Conversation) -> Request | None:
